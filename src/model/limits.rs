@@ -1,0 +1,26 @@
+//! The sizes past which coupes refuses a table, rather than run out of time or memory.
+
+/// Bytes of input, with every included file counted.
+pub const INPUT_BYTES: usize = 256 << 20;
+/// How deep tricks may nest in the house.
+pub const TRICK_DEPTH: usize = 1_000;
+/// How deep plans, and the values inside them, may nest.
+pub const PLAN_DEPTH: usize = 100;
+/// How deep brackets may nest. It leaves room for the deepest house inside a saved history.
+pub const BRACKET_DEPTH: usize = 1_200;
+/// Cards in the house, in one hand or pile, or in one deck; also items in one list.
+pub const CARDS: usize = 10_000_000;
+/// The default for steps in one run, and for operations in one step.
+pub const STEPS: u64 = 10_000_000;
+/// Changes and cards that a history may hold.
+pub const CHANGES: usize = 30_000_000;
+/// How deep named plans and definitions may call one another.
+pub const CALL_DEPTH: usize = 1_000;
+/// Terms in one plan once its calls are written out.
+pub const PLAN_TERMS: usize = 1_000_000;
+/// Piles in one table, and values that the ranges of one text stand for.
+pub const PILES: usize = 1_000_000;
+/// Files that one table includes, directly or not.
+pub const INCLUDES: usize = 1_000;
+/// Errors reported at once.
+pub const ERRORS: usize = 20;

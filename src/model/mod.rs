@@ -1,0 +1,33 @@
+//! What every stage shares: the one tree that both forms become, values, limits and errors.
+
+mod error;
+pub mod limits;
+mod pool;
+mod problem;
+mod text;
+mod tree;
+mod value;
+
+pub use error::{Diagnostic, Error, Place};
+pub(crate) use pool::{Number, Pool};
+pub use problem::{Code, Severity};
+pub(crate) use problem::{Problem, Problems};
+pub use text::printable;
+pub(crate) use text::{comparable, either, plural, quoted, shorten};
+pub(crate) use tree::{Item, Node, Shape, Span, Tree};
+pub(crate) use value::{Tag, Value};
+
+pub(crate) type Map<K, V> = std::collections::HashMap<K, V, foldhash::fast::RandomState>;
+pub(crate) type Set<K> = std::collections::HashSet<K, foldhash::fast::RandomState>;
+pub(crate) type OrderedMap<K, V> = indexmap::IndexMap<K, V, foldhash::fast::RandomState>;
+pub(crate) type OrderedSet<K> = indexmap::IndexSet<K, foldhash::fast::RandomState>;
+
+/// Runs work that recurses as deep as the limits allow, whatever stack the caller has left.
+pub(crate) fn with_deep_stack<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(6 << 20, 16 << 20, work)
+}
+
+/// Guards one level of a recursion whose depth the table decides.
+pub(crate) fn descend<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(512 << 10, 8 << 20, work)
+}

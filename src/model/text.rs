@@ -1,0 +1,65 @@
+//! Comparing and showing users' text.
+
+use std::borrow::Cow;
+
+use unicode_normalization::UnicodeNormalization;
+
+/// The form in which text is compared: NFC, without variation selectors.
+pub fn comparable(text: &str) -> Cow<'_, str> {
+    let selector = |character: char| ('\u{FE00}'..='\u{FE0F}').contains(&character);
+    if text.is_ascii() || (!text.contains(selector) && unicode_normalization::is_nfc(text)) {
+        return Cow::Borrowed(text);
+    }
+    Cow::Owned(text.chars().filter(|&character| !selector(character)).nfc().collect())
+}
+
+/// Replaces whatever could steer a terminal, so that users' text stays text.
+///
+/// ```
+/// assert_eq!(coupes::printable("a\u{1b}[2Jb"), "a␛[2Jb");
+/// ```
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let steers = |character: char| {
+        character.is_control() || matches!(character, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+    };
+    if !text.contains(steers) {
+        return Cow::Borrowed(text);
+    }
+    let picture = |character: char| match character {
+        '\t' | '\n' | '\r' => ' ',
+        '\0'..='\u{1F}' => char::from_u32(0x2400 + character as u32).unwrap_or('\u{FFFD}'),
+        _ if steers(character) => '\u{FFFD}',
+        _ => character,
+    };
+    Cow::Owned(text.chars().map(picture).collect())
+}
+
+/// Printable text of at most `most` characters.
+pub fn shorten(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most).and(text.char_indices().nth(most - 1)) {
+        Some((end, _)) => format!("{}…", printable(&text[..end])),
+        None => printable(text).into_owned(),
+    }
+}
+
+/// A user's word as a message shows it.
+pub fn quoted(text: &str) -> String {
+    format!("`{}`", shorten(text, 80))
+}
+
+/// "a, b or c", cut short when there are many.
+pub fn either<T: AsRef<str>>(words: impl IntoIterator<Item = T>) -> String {
+    let mut words: Vec<String> = words.into_iter().take(13).map(|word| word.as_ref().to_owned()).collect();
+    if words.len() == 13 {
+        words[12] = "others".into();
+    }
+    match words.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} or {last}", rest.join(", ")),
+        _ => words.concat(),
+    }
+}
+
+/// "1 card", "2 cards".
+pub fn plural(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
