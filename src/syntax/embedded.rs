@@ -1,0 +1,66 @@
+//! Plans and conditions written as strings of text form.
+
+use super::{
+    text::{Origin, read_fragment},
+    validate,
+};
+use crate::model::{Item, Map, Problems, Span, Tree};
+
+/// A string that stands where a plan or a condition belongs.
+pub struct Embedded {
+    pub string: Item,
+    pub is_plan: bool,
+    /// How many terms are around it.
+    pub depth: usize,
+}
+
+pub fn expand(tree: &mut Tree, strings: &[Embedded], problems: &mut Problems) {
+    let mut whole_plans: Map<String, Option<Item>> = Map::default();
+    for embedded in strings {
+        let (span, whole) = (embedded.string.span, embedded.is_plan && embedded.depth == 0);
+        let known = whole.then(|| whole_plans.get(tree.source(span)).copied()).flatten();
+        let meaning = known.unwrap_or_else(|| {
+            let meaning = read(tree, embedded, problems);
+            if whole {
+                meaning.inspect(|&plan| tree.share(plan));
+                whole_plans.insert(tree.source(span).to_owned(), meaning);
+            }
+            meaning
+        });
+        if let Some(meaning) = meaning {
+            tree.expand(embedded.string, if whole { meaning.at(span) } else { meaning });
+        }
+    }
+}
+
+fn read(tree: &mut Tree, embedded: &Embedded, problems: &mut Problems) -> Option<Item> {
+    if problems.is_full() {
+        return None;
+    }
+    let (span, text) = (embedded.string.span, tree.node(embedded.string).characters().to_owned());
+    let origin = origin(tree.source(span), span, &text);
+    let term = problems.keep(read_fragment(tree, &text, origin, embedded.is_plan))?;
+    validate::embedded(tree.node(term), embedded.is_plan, embedded.depth, problems);
+    Some(if embedded.is_plan && embedded.depth == 0 { term.at(span) } else { term })
+}
+
+/// Finds where each byte of `text` is written in `written`: between quotes, perhaps as an escape.
+fn origin(written: &str, span: Span, text: &str) -> Origin {
+    let mut position = usize::from(written.starts_with('"'));
+    if written[position..].starts_with(text) {
+        return Origin::Verbatim(span.start + position as u32);
+    }
+    let mut positions = Vec::with_capacity(text.len() + 1);
+    for character in text.chars() {
+        positions.extend(std::iter::repeat_n(span.start + position as u32, character.len_utf8()));
+        position += match written.as_bytes().get(position..position + 2) {
+            Some(br"\u") => 6 * character.len_utf16(),
+            // A doubled quote is the escape of CSV.
+            Some([b'\\', _] | br#""""#) => 2,
+            _ => character.len_utf8(),
+        };
+        position = position.min(written.len());
+    }
+    positions.push(span.start + position as u32);
+    Origin::Escaped(positions)
+}
