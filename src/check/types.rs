@@ -1,0 +1,143 @@
+//! What is known about a value before running.
+
+use std::ops::BitOr;
+
+use crate::model::{Pool, Tag, Value, either};
+
+/// A set of the kinds that a value may have. Any value may also be missing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Kinds(u8);
+
+impl Kinds {
+    pub const NONE: Self = Self(0);
+    pub const BOOLEAN: Self = Self(1);
+    pub const NUMBER: Self = Self(2);
+    pub const TEXT: Self = Self(4);
+    pub const CARD: Self = Self(8);
+    pub const ZONE: Self = Self(16);
+    pub const LIST: Self = Self(32);
+    pub const OBJECT: Self = Self(64);
+    pub const ANY: Self = Self(127);
+
+    pub fn of(value: Value) -> Self {
+        match value.tag() {
+            Tag::Missing => Self::NONE,
+            Tag::Boolean => Self::BOOLEAN,
+            Tag::Integer | Tag::Number => Self::NUMBER,
+            Tag::Text => Self::TEXT,
+            Tag::Card => Self::CARD,
+            Tag::Zone => Self::ZONE,
+            Tag::List => Self::LIST,
+            Tag::Object => Self::OBJECT,
+        }
+    }
+
+    pub fn meets(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    pub fn within(self, other: Self) -> bool {
+        self.0 & !other.0 == 0
+    }
+
+    /// Whether a value of these kinds is sure not to be one of `other`, and yet may be there.
+    pub fn excludes(self, other: Self) -> bool {
+        self != Self::NONE && other != Self::NONE && !self.meets(other)
+    }
+
+    pub fn words(self) -> String {
+        let names = ["true or false", "a number", "text", "a card", "a player or pile", "a list", "an object"];
+        let names = names.into_iter().enumerate().filter(|(bit, _)| self.0 >> bit & 1 == 1);
+        if self == Self::NONE { "nothing".into() } else { either(names.map(|(_, name)| name)) }
+    }
+}
+
+impl BitOr for Kinds {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+/// What is known about one value, apart from any items that it has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Sort {
+    pub kinds: Kinds,
+    /// The least and greatest words that the value can be.
+    pub low: Value,
+    pub high: Value,
+    /// The declared order of the field that the value comes from.
+    pub order: Option<u32>,
+}
+
+impl Sort {
+    pub const NONE: Self = Self { kinds: Kinds::NONE, low: Value(i64::MAX), high: Value(i64::MIN), order: None };
+
+    pub const fn any(kinds: Kinds) -> Self {
+        Self { kinds, low: Value(i64::MIN), high: Value(i64::MAX), order: None }
+    }
+
+    pub fn of(value: Value) -> Self {
+        if value.exists() { Self::between(value, value) } else { Self::NONE }
+    }
+
+    pub fn between(low: Value, high: Value) -> Self {
+        Self { kinds: Kinds::of(low) | Kinds::of(high), low, high, order: None }
+    }
+
+    pub fn join(self, other: Self) -> Self {
+        Self {
+            kinds: self.kinds | other.kinds,
+            low: self.low.min(other.low),
+            high: self.high.max(other.high),
+            order: self.order.or(other.order),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Type {
+    pub own: Sort,
+    /// The items, if the value is a list.
+    pub items: Sort,
+}
+
+impl Type {
+    pub const NONE: Self = Self { own: Sort::NONE, items: Sort::NONE };
+    pub const ANY: Self = Self::any(Kinds::ANY);
+    pub const BOOLEAN: Self =
+        Self::one(Sort { kinds: Kinds::BOOLEAN, low: Value::FALSE, high: Value::TRUE, order: None });
+    pub const NUMBER: Self = Self::any(Kinds::NUMBER);
+    pub const CARD: Self = Self::any(Kinds::CARD);
+    pub const ZONE: Self = Self::any(Kinds::ZONE);
+
+    pub const fn any(kinds: Kinds) -> Self {
+        Self::one(Sort::any(kinds))
+    }
+
+    /// A value of this sort. If it may be a list, nothing is known of the items.
+    pub const fn one(own: Sort) -> Self {
+        Self { own, items: if own.kinds.0 & Kinds::LIST.0 == 0 { Sort::NONE } else { Sort::any(Kinds::ANY) } }
+    }
+
+    pub fn list(items: Sort) -> Self {
+        Self { own: Sort::any(Kinds::LIST), items }
+    }
+
+    pub fn of(value: Value, pool: &Pool) -> Self {
+        Self {
+            own: Sort::of(value),
+            items: pool.items(value).iter().map(|&item| Sort::of(item)).fold(Sort::NONE, Sort::join),
+        }
+    }
+
+    pub fn join(self, other: Self) -> Self {
+        Self { own: self.own.join(other.own), items: self.items.join(other.items) }
+    }
+
+    /// What a query over this value sees: a list's items, or a pile's cards.
+    pub fn member(self) -> Self {
+        Self::one(if self.own.kinds.meets(Kinds::ZONE) { self.items.join(Type::CARD.own) } else { self.items })
+    }
+}

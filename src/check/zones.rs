@@ -1,0 +1,224 @@
+//! Players' hands and piles. Both are *zones*, numbered with the players first.
+
+use std::ops::Range;
+
+use super::{Catalogue, Sort};
+use crate::model::{
+    Code, Node, OrderedMap, OrderedSet, Pool, Problem, Problems, Shape, Span, Tag, Value, limits, quoted,
+};
+
+/// Who sees a zone's face-up cards.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Seen {
+    Everyone,
+    Owner,
+    Nobody,
+}
+
+#[derive(Clone, Debug)]
+pub struct Zone {
+    pub family: usize,
+    pub owner: Option<usize>,
+    pub span: Span,
+}
+
+/// The zones of one declaration. A single pile is a family with no axes, and the players are the first.
+#[derive(Clone, Debug)]
+pub struct Family {
+    pub zones: Range<usize>,
+    pub axes: Vec<(String, OrderedSet<Value>)>,
+    /// What the family's name stands for: its one zone, or the list of them.
+    pub value: Value,
+    pub sorted: bool,
+    pub seen: Seen,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Zones {
+    pub all: OrderedMap<String, Zone>,
+    pub families: Vec<Family>,
+    /// Families with axes, by name.
+    pub family_names: OrderedMap<String, usize>,
+}
+
+impl Family {
+    /// The zone at these indices. The last axis changes fastest.
+    pub fn member(&self, indices: &[Value]) -> Option<usize> {
+        let step = |offset: usize, ((_, values), index): (&(String, OrderedSet<Value>), &Value)| {
+            Some(offset * values.len() + values.get_index_of(index)?)
+        };
+        Some(self.zones.start + self.axes.iter().zip(indices).try_fold(0, step)?)
+    }
+
+    /// A zone's position along each axis.
+    pub fn coordinates(&self, zone: usize) -> Vec<usize> {
+        let mut rest = zone - self.zones.start;
+        let mut positions: Vec<usize> =
+            self.axes.iter().rev().map(|(_, values)| (rest % values.len(), rest /= values.len()).0).collect();
+        positions.reverse();
+        positions
+    }
+
+    pub fn sort(&self) -> Sort {
+        if self.zones.is_empty() {
+            Sort::NONE
+        } else {
+            Sort::between(Value::zone(self.zones.start), Value::zone(self.zones.end - 1))
+        }
+    }
+}
+
+impl Zones {
+    pub fn new(table: Node<'_>, cards: &Catalogue, pool: &mut Pool, problems: &mut Problems) -> Self {
+        let mut zones = Self::default();
+        for (seat, (name, _)) in table.at("players").members().enumerate() {
+            zones.add(name.characters().to_owned(), Zone { family: 0, owner: Some(seat), span: name.span() }, problems);
+        }
+        let seats: Vec<Value> = (0..zones.all.len()).map(Value::zone).collect();
+        zones.families.push(family(table.at("hands"), 0..seats.len(), Vec::new(), pool.list(&seats)));
+        for (name, declaration) in table.at("zones").members() {
+            let axes = zones.axes(declaration.at("by"), table, cards, pool);
+            if let Some(axes) = problems.keep(axes) {
+                zones.declare(name, declaration, axes, pool, problems);
+            }
+        }
+        for (name, _) in table.at("piles").members() {
+            let family = name.characters().split('[').next().and_then(|family| zones.family_names.get(family));
+            match zones.all.get_index_of(name.characters()) {
+                Some(zone) if zone >= seats.len() => {}
+                None if family.is_some() => {
+                    problems.add(Problem::unknown("pile", name.characters(), name.span(), zones.all.keys()))
+                }
+                _ => zones.declare(name, name.at(""), Vec::new(), pool, problems),
+            }
+        }
+        zones
+    }
+
+    pub fn players(&self) -> usize {
+        self.families[0].zones.len()
+    }
+
+    pub fn name(&self, zone: usize) -> &str {
+        self.all.get_index(zone).map_or("", |(name, _)| name)
+    }
+
+    pub fn family_of(&self, zone: usize) -> &Family {
+        &self.families[self.all[zone].family]
+    }
+
+    /// Whether a player sees a zone's face-up cards.
+    pub fn shows(&self, zone: usize, viewer: usize) -> bool {
+        match self.family_of(zone).seen {
+            Seen::Everyone => true,
+            Seen::Owner => self.all[zone].owner == Some(viewer),
+            Seen::Nobody => false,
+        }
+    }
+
+    fn add(&mut self, name: String, zone: Zone, problems: &mut Problems) {
+        if name == "house" {
+            problems.add(Problem::new(Code::Duplicate, zone.span, "`house` cannot be the name of a player or pile"));
+        }
+        match self.all.get(&name) {
+            Some(first) => problems.add(Problem::twice(format!("the name {}", quoted(&name)), first.span, zone.span)),
+            None => _ = self.all.insert(name, zone),
+        }
+    }
+
+    fn declare(
+        &mut self,
+        name: Node<'_>,
+        declaration: Node<'_>,
+        axes: Vec<(String, OrderedSet<Value>)>,
+        pool: &mut Pool,
+        problems: &mut Problems,
+    ) {
+        let (first, span) = (self.all.len(), name.span());
+        let count = axes.iter().fold(1usize, |count, (_, values)| count.saturating_mul(values.len()));
+        if count > limits::PILES - first.min(limits::PILES) {
+            return problems.add(Problem::new(Code::Limit, span, format!("piles pass the limit of {}", limits::PILES)));
+        }
+        let mut family = family(declaration, first..first + count, axes, Value::zone(first));
+        for zone in family.zones.clone() {
+            let indices: Vec<Value> =
+                family.coordinates(zone).iter().zip(&family.axes).map(|(&at, (_, values))| values[at]).collect();
+            let spelled: Vec<String> = indices.iter().map(|&index| self.spell_index(index, pool)).collect();
+            let full = if indices.is_empty() {
+                name.characters().to_owned()
+            } else {
+                format!("{}[{}]", name.characters(), spelled.join(","))
+            };
+            let owner = indices.iter().map(|index| index.index_as(Tag::Zone)).find(|&seat| seat < self.players());
+            if family.seen == Seen::Owner && owner.is_none() {
+                problems.add(
+                    Problem::new(Code::Plan, span, "this pile has no owner to see it")
+                        .help("index it by the players: `name[players]`"),
+                );
+            }
+            self.add(full, Zone { family: self.families.len(), owner, span }, problems);
+        }
+        family.zones.end = self.all.len();
+        if !family.axes.is_empty() {
+            family.value = pool.list(&family.zones.clone().map(Value::zone).collect::<Vec<_>>());
+            self.family_names.insert(name.characters().to_owned(), self.families.len());
+        }
+        self.families.push(family);
+    }
+
+    fn spell_index(&self, index: Value, pool: &Pool) -> String {
+        match index.tag() {
+            Tag::Zone => self.name(index.index()).to_owned(),
+            _ => pool.spell(index),
+        }
+    }
+
+    fn axes(
+        &self,
+        by: Node<'_>,
+        table: Node<'_>,
+        cards: &Catalogue,
+        pool: &mut Pool,
+    ) -> Result<Vec<(String, OrderedSet<Value>)>, Problem> {
+        let mut axis = |name: Option<&str>, source: Node<'_>| {
+            let (default, values): (&str, OrderedSet<Value>) = match source.text() {
+                None => ("index", source.items().map(|value| pool.datum(value)).collect()),
+                Some("players") => ("player", (0..self.players()).map(Value::zone).collect()),
+                Some(field) => {
+                    let values = (0..cards.definition_count())
+                        .filter_map(|definition| cards.content(table.tree, definition).get(field));
+                    (
+                        field,
+                        values.filter(|value| !value.characters().is_empty()).map(|value| pool.datum(value)).collect(),
+                    )
+                }
+            };
+            if values.is_empty() {
+                let fields = (0..cards.definition_count())
+                    .flat_map(|definition| cards.content(table.tree, definition).members());
+                let fields: OrderedSet<&str> = fields.map(|(key, _)| key.characters()).collect();
+                return Err(Problem::new(
+                    Code::UnknownName,
+                    source.span(),
+                    format!("there is no {} to make piles for", quoted(default)),
+                )
+                .suggest(default, fields));
+            }
+            Ok((name.unwrap_or(default).to_owned(), values))
+        };
+        match by.shape() {
+            Shape::Null => Ok(Vec::new()),
+            Shape::Object => by.members().map(|(name, source)| axis(Some(name.characters()), source)).collect(),
+            _ => Ok(vec![axis(None, by)?]),
+        }
+    }
+}
+
+fn family(declaration: Node<'_>, zones: Range<usize>, axes: Vec<(String, OrderedSet<Value>)>, value: Value) -> Family {
+    let seen = match declaration.at("seenBy").characters() {
+        "owner" => Seen::Owner,
+        "nobody" => Seen::Nobody,
+        _ => Seen::Everyone,
+    };
+    Family { zones, axes, value, sorted: declaration.flag("sorted"), seen }
+}
