@@ -1,0 +1,448 @@
+//! Compiles decisions: listing moves from guards, and playing the one that is picked.
+
+use std::sync::Arc;
+
+use super::{
+    Code, Compiler, Flow, Mode, OptionInfo,
+    conditions::Test,
+    lists::{Items, Selection, Sequence},
+    plans::{failure, is_certain},
+    sieves::Hoisting,
+    ways::has_way,
+};
+use crate::{
+    check::{Action, Binder, Kinds, Offer, Operator, Plan, Term, Verdict},
+    machine::{Machine, Rejection},
+    model::{self, Map, Value, descend},
+};
+
+/// Which of a decision's moves to list. All but the first follow the table's advice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum List {
+    Legal,
+    /// Moves that may be played with no alternative kept.
+    Forced {
+        hasty: bool,
+    },
+    /// Moves worth trying, apart from the detour; or only those that a detour is for.
+    Worthy {
+        hasty: bool,
+        after_detour: bool,
+    },
+    Detour,
+}
+
+impl List {
+    const ALL: [Self; 8] = [
+        Self::Legal,
+        Self::Detour,
+        Self::Forced { hasty: false },
+        Self::Forced { hasty: true },
+        Self::Worthy { hasty: false, after_detour: false },
+        Self::Worthy { hasty: true, after_detour: false },
+        Self::Worthy { hasty: false, after_detour: true },
+        Self::Worthy { hasty: true, after_detour: true },
+    ];
+
+    #[inline]
+    pub fn index(self) -> usize {
+        match self {
+            Self::Legal => 0,
+            Self::Detour => 1,
+            Self::Forced { hasty } => 2 + usize::from(hasty),
+            Self::Worthy { hasty, after_detour } => 4 + usize::from(hasty) + 2 * usize::from(after_detour),
+        }
+    }
+}
+
+/// An option's plan, and the slots that a pick's arguments go in.
+struct Body {
+    slots: Box<[usize]>,
+    plan: Code<Flow>,
+}
+
+/// The options of one decision.
+#[derive(Default)]
+struct Options {
+    /// Each option's number in the program, by its address in the plan.
+    numbers: Map<usize, usize>,
+    first: usize,
+    bodies: Arc<[Body]>,
+}
+
+impl Options {
+    fn number(&self, plan: &Plan) -> usize {
+        self.numbers[&std::ptr::from_ref(plan).addr()]
+    }
+}
+
+/// Plays the script's next pick.
+#[inline]
+fn play_scripted(machine: &mut Machine, bodies: &[Body], first: usize) -> Flow {
+    let body = &bodies[machine.script[machine.cursor].0 as usize - first];
+    for (&slot, &argument) in body.slots.iter().zip(&machine.script[machine.cursor + 1..]) {
+        machine.slots[slot] = argument;
+    }
+    machine.cursor += 1 + body.slots.len();
+    (body.plan)(machine)
+}
+
+fn options_of(menu: &Plan) -> Vec<(&Plan, &Offer)> {
+    match &menu.action {
+        Action::Offer(offer) => vec![(menu, offer)],
+        _ => menu.plans.iter().flat_map(options_of).collect(),
+    }
+}
+
+/// The names that a menu can offer, unless it can offer one of them from two places at once.
+fn distinct_names(menu: &Plan) -> Option<Vec<&str>> {
+    if let Action::Offer(offer) = &menu.action {
+        return Some(vec![&offer.name]);
+    }
+    let exclusive = matches!(menu.action, Action::If | Action::Otherwise | Action::Perform(..));
+    let mut names = Vec::new();
+    for plan in &menu.plans {
+        let more = distinct_names(plan).filter(|more| exclusive || !more.iter().any(|name| names.contains(name)))?;
+        names.extend(more);
+    }
+    Some(names)
+}
+
+impl Compiler<'_> {
+    pub(super) fn decision(&mut self, menu: &Plan, sure: bool) -> Code<Flow> {
+        let offers = options_of(menu);
+        let mut options = Options { first: self.options.len(), ..Options::default() };
+        self.register(menu, &mut Vec::new(), &mut options);
+        let body = |(number, (plan, _)): (usize, &(&Plan, &Offer))| {
+            let slots = self.options[options.first + number].slots.iter().map(|&(slot, _)| slot).collect();
+            Body { slots, plan: self.plan_or_nothing(&plan.plans[0], sure) }
+        };
+        options.bodies = offers.iter().enumerate().map(body).collect();
+        let sure = sure && offers.iter().all(|(plan, offer)| is_certain(&plan.plans[0]) && offer.free.is_none());
+        let exact = sure && distinct_names(menu).is_some() && self.has_distinct_arguments(menu);
+        let lists = if self.mode == Mode::Search { &List::ALL[..] } else { &List::ALL[..1] };
+        let lists: Box<[Code<()>]> =
+            lists.iter().map(|&list| self.lister(menu, list, &options).unwrap_or_else(|| Box::new(|_| {}))).collect();
+        let head = std::iter::successors(Some(menu), |plan| plan.plans.first())
+            .find(|plan| !plan.terms.is_empty())
+            .unwrap_or(menu);
+        let (decider, Options { first, bodies, .. }, span) = (self.root(&head.terms[0]), options, menu.span);
+        Box::new(move |machine| {
+            if machine.cursor < machine.script.len() {
+                return play_scripted(machine, &bodies, first);
+            } else if machine.has_shuffled() {
+                machine.fail(
+                    model::Code::Step,
+                    span,
+                    "a step offers no option after a shuffle; give the decision a card of its own",
+                    &[],
+                );
+                return Flow::Stop;
+            }
+            machine.offers.clear();
+            lists[machine.offers.list](machine);
+            machine.offers.decider = decider.get(machine);
+            (machine.asked, machine.offers.sure, machine.offers.exact) = (true, sure, exact);
+            match &mut machine.chance {
+                _ if machine.offers.count == 0 => failure(machine, span),
+                Some(chance) if exact => {
+                    let (option, arguments, last) = machine.offers.get(chance.below(machine.offers.count));
+                    let body = &bodies[option - first];
+                    arguments.iter().zip(&body.slots).for_each(|(&argument, &slot)| machine.slots[slot] = argument);
+                    machine.slots[body.slots[arguments.len()]] = last;
+                    (body.plan)(machine)
+                }
+                _ => Flow::Wait,
+            }
+        })
+    }
+
+    /// Numbers a menu's options. A pick carries the slots that were bound on the way to its option; a
+    /// move's spelling has those of `for`.
+    fn register(&mut self, menu: &Plan, bound: &mut Vec<(usize, bool)>, options: &mut Options) {
+        let count = bound.len();
+        match &menu.action {
+            Action::Offer(offer) => {
+                let used = |&(slot, spelled): &(usize, bool)| {
+                    spelled || menu.plans[0].any(&mut |plan| plan.own_terms().any(|term| term.reads(slot)))
+                };
+                let parameters =
+                    offer.parameters.iter().map(|parameter| parameter.slot).chain(offer.free.map(|(slot, _)| slot));
+                let mut slots: Vec<(usize, bool)> =
+                    bound.iter().copied().filter(used).chain(parameters.map(|slot| (slot, true))).collect();
+                if offer.parameters.is_empty() && offer.free.is_none() {
+                    slots.push((self.fresh_slot(), false));
+                }
+                options.numbers.insert(std::ptr::from_ref(menu).addr(), self.options.len());
+                let (free, prompt) = (offer.free.map(|(_, answer)| answer), offer.prompt.clone());
+                return self.options.push(OptionInfo {
+                    name: offer.name.clone(),
+                    slots,
+                    free,
+                    prompt,
+                    span: menu.span,
+                });
+            }
+            &Action::Let(slot) => return bound.push((slot, false)),
+            &Action::For(slot) => bound.push((slot, true)),
+            &Action::Perform(slot, _) => bound.push((slot, false)),
+            _ => {}
+        }
+        menu.plans.iter().for_each(|plan| self.register(plan, bound, options));
+        bound.truncate(count);
+    }
+
+    /// Whether no list that a menu takes arguments from can hold two that are spelled alike.
+    fn has_distinct_arguments(&mut self, menu: &Plan) -> bool {
+        let lists: Vec<&Term> = match &menu.action {
+            Action::Offer(offer) => offer.parameters.iter().map(|parameter| &parameter.collection).collect(),
+            Action::For(_) => vec![&menu.terms[0]],
+            _ => Vec::new(),
+        };
+        let distinct = |list: &Term| {
+            let list = self.fold(list);
+            self.is_distinct(&list) && !(self.copies && list.of.member().own.kinds.meets(Kinds::CARD))
+        };
+        lists.into_iter().all(distinct)
+            && (matches!(menu.action, Action::Offer(_))
+                || menu.plans.iter().all(|plan| self.has_distinct_arguments(plan)))
+    }
+
+    /// Code that adds a menu's offers, or nothing if it has none on this list.
+    fn lister(&mut self, menu: &Plan, list: List, options: &Options) -> Option<Code<()>> {
+        let (terms, plans) = (&menu.terms, &menu.plans);
+        let inner = |compiler: &mut Self, plan: &Plan| descend(|| compiler.lister(plan, list, options));
+        Some(match &menu.action {
+            Action::Offer(offer) => return self.offer(menu, offer, list, options.number(menu)),
+            &Action::Let(slot) => {
+                let value = self.root(&terms[0]);
+                Box::new(move |machine| machine.slots[slot] = value.get(machine))
+            }
+            Action::If => match self.condition(&terms[0]) {
+                Test::Always(holds) => return inner(self, &plans[usize::from(!holds)]),
+                test => {
+                    let branches = [inner(self, &plans[1]), inner(self, &plans[0])];
+                    Box::new(move |machine| {
+                        branches[usize::from(test.holds(machine))].iter().for_each(|branch| branch(machine))
+                    })
+                }
+            },
+            &Action::For(slot) => {
+                let (collection, condition, body) =
+                    (self.fold(&terms[0]), self.fold(&terms[1]), inner(self, &plans[0])?);
+                let selection = self.selection(
+                    &collection,
+                    slot,
+                    &condition,
+                    if list == List::Legal { Sequence::Kept } else { Sequence::Any },
+                );
+                Box::new(move |machine| _ = selection.each(machine, |machine, _| (body(machine), true).1))
+            }
+            Action::Perform(..) => {
+                let cases = plans.iter().map(|plan| inner(self, plan).unwrap_or_else(|| Box::new(|_| {}))).collect();
+                self.performance(menu, cases, ())
+            }
+            Action::Otherwise => self.first_with_a_way(plans, list, options),
+            _ => {
+                let mut parts: Vec<Code<()>> = plans.iter().filter_map(|plan| inner(self, plan)).collect();
+                if parts.len() <= 1 {
+                    return parts.pop();
+                }
+                Box::new(move |machine| parts.iter().for_each(|part| part(machine)))
+            }
+        })
+    }
+
+    fn first_with_a_way(&mut self, plans: &[Plan], list: List, options: &Options) -> Code<()> {
+        let lister = |compiler: &mut Self, plan: &Plan, list: List| {
+            compiler.lister(plan, list, options).unwrap_or_else(|| Box::new(|_| {}))
+        };
+        let listers: Vec<Code<()>> = plans.iter().map(|plan| lister(self, plan, list)).collect();
+        let earlier = &plans[..plans.len() - 1];
+        if list == List::Legal && earlier.iter().flat_map(options_of).all(|(plan, _)| is_certain(&plan.plans[0])) {
+            return Box::new(move |machine| {
+                let before = machine.offers.count;
+                listers.iter().find(|lister| (lister(machine), machine.offers.count > before).1);
+            });
+        }
+        // Offers alone do not show a way through, nor does a list that advice has thinned.
+        let trial = |plan: &Plan| -> Code<Flow> {
+            let (legal, bodies, first) = (lister(self, plan, List::Legal), options.bodies.clone(), options.first);
+            Box::new(move |machine| {
+                if machine.cursor < machine.script.len() {
+                    return play_scripted(machine, &bodies, first);
+                }
+                machine.offers.clear();
+                legal(machine);
+                machine.offers.sure = false;
+                Flow::Wait
+            })
+        };
+        let trials: Vec<Code<Flow>> = earlier.iter().map(trial).collect();
+        Box::new(move |machine| {
+            listers[trials.iter().position(|trial| has_way(machine, trial, &[])).unwrap_or(trials.len())](machine)
+        })
+    }
+
+    /// What advice asks of an option's moves for them to be on a list.
+    fn advised(&self, offer: &Offer, list: List, span: model::Span) -> Vec<Term> {
+        let said = |verdicts: &[Verdict]| {
+            offer
+                .advice
+                .iter()
+                .filter(|(verdict, _)| verdicts.contains(verdict))
+                .map(|(_, term)| term.clone())
+                .collect::<Vec<_>>()
+        };
+        let detour = self.rules.advice.detour.as_ref();
+        let is_detour = detour.is_some_and(|(name, _)| *name == offer.name);
+        let truth = |holds: bool| Term::literal(Value::boolean(holds), span);
+        match list {
+            List::Legal => Vec::new(),
+            List::Detour => vec![truth(is_detour)],
+            List::Forced { hasty } => {
+                vec![Term::logic(Operator::Any, said(&[Verdict::Safe, Verdict::Rush][..=usize::from(hasty)]), span)]
+            }
+            List::Worthy { hasty, after_detour } => {
+                let wanted = if after_detour {
+                    detour.is_some_and(|(_, names)| names.contains(&offer.name))
+                } else {
+                    !is_detour
+                };
+                [truth(wanted)]
+                    .into_iter()
+                    .chain(said(&[Verdict::Skip, Verdict::Doubt][..=usize::from(hasty)]).into_iter().map(Term::negated))
+                    .collect()
+            }
+        }
+    }
+
+    fn offer(&mut self, plan: &Plan, offer: &Offer, list: List, number: usize) -> Option<Code<()>> {
+        // Each guard, from the option's own to that of its last parameter. Advice joins the first that can ask it.
+        let mut guards: Vec<Vec<Term>> = [&plan.terms[1]]
+            .into_iter()
+            .chain(offer.parameters.iter().map(|parameter| &parameter.condition))
+            .map(|guard| vec![guard.clone()])
+            .collect();
+        for advice in self.advised(offer, list, plan.span) {
+            let advice = if advice.operands.is_empty() && advice.operator == Operator::Any {
+                Term::literal(Value::FALSE, plan.span)
+            } else {
+                self.fold(&advice)
+            };
+            for part in if advice.operator == Operator::All { advice.operands } else { vec![advice] } {
+                if part.constant() == Some(Value::FALSE) {
+                    return None;
+                }
+                guards[offer
+                    .parameters
+                    .iter()
+                    .rposition(|parameter| part.reads(parameter.slot))
+                    .map_or(0, |last| last + 1)]
+                .push(part);
+            }
+        }
+        let join = |mut parts: Vec<Term>| {
+            if parts.len() == 1 { parts.remove(0) } else { Term::logic(Operator::All, parts, plan.span) }
+        };
+        let guards: Vec<Term> = guards.into_iter().map(|parts| self.fold(&join(parts))).collect();
+        let slots: Vec<usize> = self.options[number].slots.iter().map(|&(slot, _)| slot).collect();
+        let (fixed, before) = (slots[..slots.len() - 1].into(), slots.len() - offer.parameters.len().max(1));
+        let mut selections = Vec::new();
+        for (position, (parameter, guard)) in offer.parameters.iter().zip(&guards[1..]).enumerate() {
+            selections.push(self.parameter(parameter, guard, list, number, &slots[..=before + position]));
+            self.hoisting.get_or_insert_with(Hoisting::default).varying.push(parameter.slot);
+        }
+        let hoisted = self.hoisting.take().unwrap_or_default().hoisted;
+        let (when, inner) = (
+            self.guard(&guards[0], number, &slots[..before]),
+            enumerate(selections, number as u32, fixed, offer.free.is_some()),
+        );
+        Some(match when {
+            Test::Always(false) => return None,
+            Test::Always(true) if hoisted.is_empty() => inner,
+            when => Box::new(move |machine| {
+                if when.holds(machine) {
+                    hoisted.iter().for_each(|(slot, set)| machine.slots[*slot] = Value(set.mask(machine, 0) as i64));
+                    inner(machine);
+                }
+            }),
+        })
+    }
+
+    /// `slots` hold the arguments up to this one.
+    fn parameter(&mut self, parameter: &Binder, guard: &Term, list: List, option: usize, slots: &[usize]) -> Selection {
+        let (collection, slot) = (self.fold(&parameter.collection), parameter.slot);
+        if self.mode != Mode::Observed {
+            return self.selection(
+                &collection,
+                slot,
+                guard,
+                if list == List::Legal && self.mode != Mode::Search { Sequence::Kept } else { Sequence::Any },
+            );
+        }
+        let (items, earlier, span) =
+            (self.items(&collection, Sequence::Kept), slots[..slots.len() - 1].to_vec(), collection.span);
+        let noted = move |machine: &mut Machine| {
+            reject(machine, option, &earlier, span, false);
+            items.push(machine);
+        };
+        Selection { items: Items::Pushed(Box::new(noted), span), slot, test: self.guard(guard, option, slots) }
+    }
+
+    /// A guard that, when observed, says what it turned away.
+    fn guard(&mut self, guard: &Term, option: usize, slots: &[usize]) -> Test {
+        let (test, slots, span) = (self.reported(guard), slots.to_vec(), guard.span);
+        if self.mode != Mode::Observed || matches!(test, Test::Always(true)) {
+            return test;
+        }
+        Test::code(move |machine| {
+            let holds = test.holds(machine);
+            if holds {
+                machine.with_log(|log| _ = log.notes.pop())
+            } else {
+                reject(machine, option, &slots, span, true)
+            }
+            holds
+        })
+    }
+}
+
+fn reject(machine: &mut Machine, option: usize, slots: &[usize], span: model::Span, noted: bool) {
+    let arguments = slots.iter().map(|&slot| machine.slots[slot]).collect();
+    machine.with_log(|log| {
+        log.rejections.push(Rejection { option, arguments, note: if noted { log.notes.pop() } else { None }, span })
+    });
+}
+
+/// Nested loops over an option's parameters. A last one that is a set is offered a word at a time.
+fn enumerate(mut selections: Vec<Selection>, option: u32, fixed: Box<[usize]>, free: bool) -> Code<()> {
+    let Some(last) = selections.pop() else {
+        return Box::new(move |machine| {
+            machine.offers.free |= free;
+            machine.offers.add(option, &fixed, &machine.slots, Value::MISSING, 1);
+        });
+    };
+    let outer = selections.pop();
+    let innermost = match last {
+        Selection { items: Items::Set(set), test: Test::Always(true), .. } if set.universe.words == 1 => {
+            around(outer, move |machine| {
+                let mask = set.mask(machine, 0);
+                machine.offers.add(option, &fixed, &machine.slots, set.universe.first, mask);
+            })
+        }
+        last => around(outer, move |machine| {
+            _ = last
+                .each(machine, |machine, item| (machine.offers.add(option, &fixed, &machine.slots, item, 1), true).1)
+        }),
+    };
+    selections.into_iter().rfold(innermost, |inner, outer| around(Some(outer), inner))
+}
+
+#[inline(always)]
+fn around(outer: Option<Selection>, inner: impl Fn(&mut Machine) + Send + Sync + 'static) -> Code<()> {
+    match outer {
+        None => Box::new(inner),
+        Some(outer) => Box::new(move |machine| _ = outer.each(machine, |machine, _| (inner(machine), true).1)),
+    }
+}
