@@ -1,0 +1,91 @@
+//! `coupes fmt`
+
+use std::{
+    io,
+    path::{Path, PathBuf},
+};
+
+use coupes::{Disk, Error, Form, Resolver};
+
+use super::{
+    input::standard_input,
+    output::{Failure, diagnose, note, print},
+};
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Target {
+    Json,
+    Text,
+}
+
+impl From<Target> for Form {
+    fn from(target: Target) -> Self {
+        if target == Target::Json { Self::Json } else { Self::Text }
+    }
+}
+
+/// Lay tables out in the one standard way, or convert between JSON and text
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  coupes fmt *.coupes\n  coupes fmt table.json --to text > table.coupes\n  coupes fmt hearts --to text > my-hearts.coupes"
+)]
+pub struct Arguments {
+    /// Tables to format in place, or - to print the JSON on standard input
+    #[arg(required = true)]
+    files: Vec<PathBuf>,
+    /// Change nothing; fail if a file is not formatted
+    #[arg(long, conflicts_with = "to")]
+    check: bool,
+    /// Print each table in this form, and change nothing
+    #[arg(long, value_name = "FORM")]
+    to: Option<Target>,
+}
+
+struct StandardInput(Vec<u8>);
+
+impl Resolver for StandardInput {
+    fn read(&self, _: &Path) -> io::Result<Vec<u8>> {
+        Ok(self.0.clone())
+    }
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<(), Failure> {
+        let mut failed = false;
+        for path in &self.files {
+            match self.format(path) {
+                Ok(()) => {}
+                Err(Failure::Output(error)) => return Err(error.into()),
+                Err(Failure::Table(error)) => (diagnose(error.diagnostics()), failed = true).0,
+                Err(Failure::Reported) => failed = true,
+            }
+        }
+        if failed { Err(Failure::Reported) } else { Ok(()) }
+    }
+
+    fn source(path: &Path) -> Result<(String, Form), Error> {
+        match coupes::games().iter().find(|game| Path::new(game.name) == path && !path.is_file()) {
+            Some(game) => Ok((game.source.to_owned(), Form::Text)),
+            None if path == Path::new("-") => {
+                Ok((coupes::read_text(path, &StandardInput(standard_input()?))?, Form::Json))
+            }
+            None => Ok((coupes::read_text(path, &Disk)?, Form::of(path))),
+        }
+    }
+
+    fn format(&self, path: &Path) -> Result<(), Failure> {
+        let ((source, form), name) = (Self::source(path)?, path.display().to_string());
+        let formatted = coupes::format(&name, &source, form, self.to.map_or(form, Form::from))?;
+        // Line endings are the checkout's business.
+        let same = formatted == source.replace("\r\n", "\n");
+        if self.check && !same {
+            note(&format!("{} is not formatted", coupes::printable(&name)));
+            return Err(Failure::Reported);
+        } else if !self.check && (self.to.is_some() || !path.is_file()) {
+            print(&formatted)?;
+        } else if !same {
+            coupes::write_file(path, &formatted)?;
+        }
+        Ok(())
+    }
+}

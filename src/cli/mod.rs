@@ -1,0 +1,48 @@
+//! The command line: a file for each command.
+
+mod check;
+mod completions;
+mod fmt;
+mod games;
+mod init;
+mod input;
+mod output;
+mod run;
+mod schema;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use output::Failure;
+
+/// Cards with plans: run them forwards and backwards, test them, play them and solve them.
+#[derive(Parser)]
+#[command(version, after_help = "Example:\n  coupes init && coupes run table.coupes --reverse")]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Arguments),
+    Check(check::Arguments),
+    Fmt(fmt::Arguments),
+    Init(init::Arguments),
+    Games(games::Arguments),
+    Schema(schema::Arguments),
+    Completions(completions::Arguments),
+}
+
+pub fn main() -> ExitCode {
+    let result = match Arguments::parse().command {
+        Command::Run(arguments) => arguments.run(),
+        Command::Check(arguments) => arguments.run(),
+        Command::Fmt(arguments) => arguments.run(),
+        Command::Init(arguments) => arguments.run(),
+        Command::Games(arguments) => arguments.run(),
+        Command::Schema(arguments) => arguments.run(),
+        Command::Completions(arguments) => arguments.run(),
+    };
+    result.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}

@@ -1,0 +1,106 @@
+//! Words the machine's faults, with the names that the table gives its cards and piles.
+
+use crate::{
+    check::Rules,
+    machine::{Fault, Machine},
+    model::{Code, Item, Problem, Tag, Tree, Value, quoted, shorten},
+};
+
+/// What it takes to say what a value is.
+#[derive(Clone, Copy)]
+pub struct Names<'t, 'm> {
+    pub tree: &'t Tree,
+    pub root: Item,
+    pub rules: &'t Rules,
+    pub machine: &'m Machine,
+}
+
+impl Names<'_, '_> {
+    pub fn problem(self, fault: Fault) -> Problem {
+        let mut values = fault.values.iter().map(|&value| match value.tag() {
+            Tag::Card | Tag::Zone => quoted(&self.word(value)),
+            _ => self.show(value, &|_| true),
+        });
+        let mut parts = fault.message.split("{}");
+        let first = parts.next().unwrap_or_default().to_owned();
+        let message = parts.fold(first, |message, part| message + &values.next().unwrap_or_else(|| "{}".into()) + part);
+        let id = |definition: u32| self.word(self.machine.house_card(Some(definition)));
+        let mut problem = Problem::new(fault.code, fault.span, message);
+        let Some((&current, outer)) =
+            fault.makers.split_first().filter(|_| !matches!(fault.code, Code::Request | Code::Plan))
+        else {
+            return problem;
+        };
+        problem = problem.label(format!("while considering {}", quoted(&id(current))));
+        match Self::cycle(&fault.makers).filter(|_| fault.code == Code::Limit && !outer.is_empty()) {
+            Some(cycle) => {
+                let ids: Vec<String> = cycle.iter().rev().map(|&definition| id(definition)).collect();
+                problem.help(format!("these cards trick one another in, in a loop: {}", shorten(&ids.join(" → "), 400)))
+            }
+            None if problem.message.contains("operations") => {
+                problem.help("if it does end, raise the limit with --max-steps")
+            }
+            None => problem,
+        }
+    }
+
+    /// The innermost stretch of makers that ends with the card it starts with.
+    fn cycle(makers: &[u32]) -> Option<&[u32]> {
+        (1..makers.len())
+            .find_map(|end| Some(&makers[makers[..end].iter().position(|&maker| maker == makers[end])?..=end]))
+    }
+
+    /// A value as a move spells it, before any quoting.
+    pub fn word(self, value: Value) -> String {
+        match value.tag() {
+            Tag::Card => {
+                let definition = self.definition(value);
+                self.rules
+                    .cards
+                    .key(self.tree, definition as usize)
+                    .text()
+                    .map_or_else(|| self.label(definition), str::to_owned)
+            }
+            Tag::Zone => self.rules.zones.name(value.index()).to_owned(),
+            Tag::Missing | Tag::List | Tag::Object => {
+                self.show_within(value, &|_| true, 4, usize::MAX).replace(", ", ",")
+            }
+            _ => self.machine.pool.spell(value),
+        }
+    }
+
+    pub fn definition(self, card: Value) -> u32 {
+        self.machine.board.definitions.get(card.index()).copied().unwrap_or_default()
+    }
+
+    /// A value as people read it. A card that is not `visible` is a question mark.
+    pub fn show(self, value: Value, visible: &dyn Fn(u32) -> bool) -> String {
+        shorten(&self.show_within(value, visible, 3, 20), 200)
+    }
+
+    fn show_within(self, value: Value, visible: &dyn Fn(u32) -> bool, depth: usize, most: usize) -> String {
+        let pool = &self.machine.pool;
+        let inner = |value: Value| self.show_within(value, visible, depth - 1, most);
+        let joined = |parts: Vec<String>, all: usize| parts.join(", ") + if all > most { ", …" } else { "" };
+        match value.tag() {
+            Tag::Missing => "missing".into(),
+            Tag::Text => format!("\"{}\"", pool.spell(value)),
+            Tag::Card if visible(value.index() as u32) => self.label(self.definition(value)),
+            Tag::Card => "?".into(),
+            Tag::List | Tag::Object if depth == 0 => "…".into(),
+            Tag::List => format!(
+                "[{}]",
+                joined(pool.items(value).iter().take(most).map(|&item| inner(item)).collect(), pool.items(value).len())
+            ),
+            Tag::Object => {
+                let members = pool
+                    .members(value)
+                    .iter()
+                    .take(most)
+                    .map(|&(key, value)| format!("{}: {}", pool.spell(key), inner(value)));
+                format!("{{{}}}", joined(members.collect(), pool.members(value).len()))
+            }
+            _ => self.word(value),
+        }
+    }
+}

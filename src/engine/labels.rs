@@ -1,0 +1,64 @@
+//! What a card is called, from its content.
+
+use super::faults::Names;
+use crate::{
+    model::{Node, Shape, comparable, shorten},
+    syntax::Json,
+};
+
+const LONGEST: usize = 40;
+
+/// A field by name in any letter case, on the card or in an object directly inside it.
+pub fn field<'t>(card: Node<'t>, name: &str) -> Option<&'t str> {
+    let own = |object: Node<'t>| {
+        object
+            .members()
+            .find(|(key, value)| key.characters().eq_ignore_ascii_case(name) && !value.characters().is_empty())
+    };
+    let inner = || card.members().filter(|(key, _)| key.characters() != "plan").find_map(|(_, object)| own(object));
+    own(card).or_else(inner).map(|(_, value)| value.characters())
+}
+
+impl Names<'_, '_> {
+    /// Something short and printable, such as `J♣` or `The Hermit`.
+    pub fn label(self, definition: u32) -> String {
+        let (cards, definition) = (&self.rules.cards, definition as usize);
+        let (card, id) = (cards.content(self.tree, definition), cards.key(self.tree, definition).text());
+        let pattern = self.tree.node(self.root).at("layout").at("label").text();
+        let label = pattern
+            .and_then(|pattern| filled(pattern, card, id))
+            .or_else(|| described(card))
+            .filter(|label| !label.trim().is_empty());
+        let label = label.or(id.map(str::to_owned)).unwrap_or_else(|| {
+            let members = card.members().filter(|(key, _)| key.characters() != "plan");
+            Json::Object(members.map(|(key, value)| (key.characters(), Json::Node(value))).collect()).inline()
+        });
+        shorten(&comparable(&label), LONGEST)
+    }
+}
+
+/// A pattern with each `{field}` filled in, if the card has them all.
+fn filled(pattern: &str, card: Node<'_>, id: Option<&str>) -> Option<String> {
+    let mut parts = pattern.split('{');
+    let start = parts.next()?.to_owned();
+    parts.try_fold(start, |label, part| {
+        let (name, rest) = part.split_once('}')?;
+        Some(label + field(card, name).or(id.filter(|_| name == "id"))? + rest)
+    })
+}
+
+fn described(card: Node<'_>) -> Option<String> {
+    let named = ["label", "name", "title"].iter().find_map(|name| {
+        card.members().find(|(key, value)| key.characters().eq_ignore_ascii_case(name) && value.is(Shape::Text))
+    });
+    let ranked = || {
+        let (rank, suit) = (field(card, "rank")?, field(card, "suit")?);
+        Some(if comparable(suit).chars().count() == 1 { format!("{rank}{suit}") } else { format!("{rank} of {suit}") })
+    };
+    let only = || {
+        let mut fields = card.members().filter(|(key, _)| key.characters() != "plan");
+        fields.next().filter(|_| fields.next().is_none())?.1.text()
+    };
+    let text = || card.text().or_else(only).or_else(|| ["name", "text"].iter().find_map(|name| field(card, name)));
+    named.map(|(_, value)| value.characters().to_owned()).or_else(ranked).or_else(|| text().map(str::to_owned))
+}

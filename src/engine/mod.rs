@@ -1,0 +1,22 @@
+//! A loaded [`Table`]: stepping it, looking at it and saving it.
+
+mod faults;
+mod history;
+mod labels;
+mod loader;
+mod moves;
+mod position;
+mod refusal;
+mod run;
+mod save;
+mod steps;
+mod table;
+mod view;
+
+pub use loader::Loader;
+pub use moves::{Decision, Move, split_moves};
+pub use run::{Dice, Run};
+pub use steps::{Detail, Effect, Explanation, Step};
+pub(crate) use table::Shared;
+pub use table::{Outcome, Progress, Table};
+pub use view::{Card, HouseItem, Layout, Spread, Zone};

@@ -1,0 +1,161 @@
+//! Says why a typed move is not among the legal ones.
+
+use super::{Detail, Table, moves::loosely};
+use crate::{
+    check::Answer,
+    compile::{Attempt, OptionInfo},
+    machine::{Note, Rejection},
+    model::{Code, Error, OrderedSet, Problem, Span, Tag, Value, either, plural, quoted},
+};
+
+impl Table {
+    #[cold]
+    pub(super) fn refusal(&self, text: &str, typed: &[String]) -> Error {
+        let mut observed = self.clone();
+        observed.watch(Detail::Reasons);
+        let legal = observed.decision().ok().flatten().map(|decision| decision.moves).unwrap_or_default();
+        let mut problem =
+            observed.unreadable(text, typed).or_else(|| observed.forbidden(text, typed)).unwrap_or_else(|| {
+                let options = &observed.program().options;
+                let span =
+                    options.iter().find(|option| is_named(option, typed)).map_or(Span::default(), |option| option.span);
+                Problem::new(
+                    Code::IllegalMove,
+                    span,
+                    format!("{} is not legal: that option is not on offer here", quoted(text)),
+                )
+            });
+        if problem.help.is_none() && self.viewer.is_none_or(|viewer| Some(viewer) == self.decider()) {
+            problem = problem.help(format!("play {}", either(legal.iter().map(|legal| quoted(&legal.to_string())))));
+        }
+        self.located(problem)
+    }
+
+    fn unreadable(&self, text: &str, typed: &[String]) -> Option<Problem> {
+        let (options, names) = (&self.program().options, self.names());
+        let complain =
+            |reason: String| Problem::unplaced(Code::UnreadableMove, format!("cannot read {}: {reason}", quoted(text)));
+        let named: Vec<&OptionInfo> = options.iter().filter(|option| is_named(option, typed)).collect();
+        let Some(first) = named.first() else {
+            let word = typed.first().map_or("", String::as_str);
+            let known: OrderedSet<&str> = options.iter().map(|option| option.name.as_str()).collect();
+            return Some(complain(format!("no option is called {}", quoted(word))).suggest(word, known));
+        };
+        let arity = |option: &OptionInfo| option.slots.iter().filter(|(_, spelled)| *spelled).count();
+        let continues = |option: &OptionInfo| {
+            option.free.is_some() || options.iter().any(|next| is_named(next, &typed[1 + arity(option)..]))
+        };
+        if !named
+            .iter()
+            .any(|option| typed.len() == 1 + arity(option) || (typed.len() > 1 + arity(option) && continues(option)))
+        {
+            return Some(complain(format!("{} takes {}", quoted(&first.name), plural(arity(first), "argument"))));
+        }
+        if first.free == Some(Answer::Number) && typed[typed.len().min(arity(first))].parse::<f64>().is_err() {
+            return Some(complain("the answer must be a number".into()));
+        }
+        let things = || names.rules.cards.ids(names.tree).chain(names.rules.zones.all.keys().map(String::as_str));
+        let is_known = |word: &String| {
+            let loose = loosely(std::slice::from_ref(word));
+            let plain = word.parse::<f64>().is_ok()
+                || word.parse::<bool>().is_ok()
+                || word.starts_with('[')
+                || self.machine.pool.find_text(word).is_some();
+            plain || things().any(|thing| loosely(&[thing.to_owned()]) == loose)
+        };
+        let unknown = typed[1..]
+            .iter()
+            .take(arity(first))
+            .find(|word| first.free.is_none() && first.prompt.is_none() && !is_known(word))?;
+        let problem = complain(format!("nothing is called {}", quoted(unknown)));
+        Some(
+            Some(problem.clone().suggest(unknown, things()))
+                .filter(|near| near.help.as_ref().is_some_and(|help| help.starts_with("did")))
+                .unwrap_or(problem),
+        )
+    }
+
+    /// The guard that turned the move away, or the place where its plan failed.
+    fn forbidden(&mut self, text: &str, typed: &[String]) -> Option<Problem> {
+        let (program, machine) = self.parts();
+        machine.log = Some(Box::default());
+        machine.script.clear();
+        program.attempt(machine).ok()?;
+        let (picks, rejections) = (machine.offers.picks(), std::mem::take(&mut machine.log.as_mut()?.rejections));
+        let starts = |words: &[String]| typed.get(..words.len()).is_some_and(|start| loosely(start) == loosely(words));
+        if let Some(mut script) = picks.into_iter().find(|pick| starts(&self.names().spell(self.program(), pick).words))
+        {
+            let spelled = self.names().spell(self.program(), &script);
+            let (program, machine) = self.parts();
+            if let Some((answer, last)) = spelled.answer.zip(script.last_mut()) {
+                let given = typed[spelled.words.len()..].join(" ");
+                *last = if answer == Answer::Text { machine.pool.text(&given) } else { machine.pool.read(&given) };
+            }
+            machine.script = script;
+            if program.attempt(machine).ok()? != Attempt::Failed {
+                return Some(Problem::unplaced(
+                    Code::IllegalMove,
+                    format!("{} is not legal: the rest of the step does not go that way", quoted(text)),
+                ));
+            }
+            let span = machine.failed_at;
+            let note = machine.log.as_mut()?.notes.pop().filter(|note| note.span == span);
+            return Some(self.failed(text, span, note));
+        }
+        let words = |rejection: &Rejection| {
+            let option = &self.program().options[rejection.option];
+            [option.name.clone()]
+                .into_iter()
+                .chain(option.spelled(&rejection.arguments).map(|argument| self.names().word(argument)))
+                .collect::<Vec<_>>()
+        };
+        let nearest = rejections
+            .into_iter()
+            .rev()
+            .map(|rejection| (words(&rejection), rejection))
+            .filter(|(words, _)| starts(words));
+        let (words, Rejection { note, span, .. }) = nearest.max_by_key(|(words, _)| words.len())?;
+        Some(match typed.get(words.len()).filter(|_| note.is_none()) {
+            Some(word) => {
+                let message = format!(
+                    "{} is not legal: {} is not in {}",
+                    quoted(text),
+                    quoted(word),
+                    quoted(&self.wording(span))
+                );
+                Problem::new(Code::IllegalMove, self.own_span(span, self.machine.house.current()), message)
+            }
+            None => self.failed(text, span, note),
+        })
+    }
+
+    fn failed(&self, text: &str, span: Span, note: Option<Note>) -> Problem {
+        let own = |span: Span| self.own_span(span, self.machine.house.current());
+        let Some(note) = note else {
+            return Problem::new(
+                Code::IllegalMove,
+                own(span),
+                format!("{} is not legal: {} fails", quoted(text), quoted(&self.wording(span))),
+            );
+        };
+        // Which part failed, and on what values, could give a hidden card away.
+        let (blame, operands) =
+            if self.may_explain(&note) { (note.blame, &note.operands[..]) } else { (span, &[][..]) };
+        let shown = operands.iter().filter(|(operand, value)| blame.holds(*operand) && value.tag() != Tag::Boolean);
+        let values: Vec<String> = shown
+            .map(|&(operand, value): &(Span, Value)| {
+                format!("{} is {}", self.wording(operand), self.names().show(value, &|_| true))
+            })
+            .collect();
+        Problem::new(
+            Code::IllegalMove,
+            own(blame),
+            format!("{} is not legal: {} does not hold", quoted(text), quoted(&self.wording(blame))),
+        )
+        .label(values.join(", "))
+    }
+}
+
+fn is_named(option: &OptionInfo, typed: &[String]) -> bool {
+    typed.first().is_some_and(|word| word.to_lowercase() == option.name.to_lowercase())
+}

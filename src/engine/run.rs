@@ -1,0 +1,104 @@
+//! Many steps at once.
+
+use super::{Progress, Table};
+use crate::{
+    machine::Stream,
+    model::{Code, Error, Problem},
+};
+
+/// A source of random moves, apart from the table's shuffles, so that the moves it picks replay.
+#[derive(Clone, Debug)]
+pub struct Dice(pub(crate) Stream);
+
+impl Dice {
+    /// The dice that a table's seed and the steps taken so far give.
+    pub fn of(table: &Table) -> Self {
+        Self(Stream::aside(table.seed(), table.steps_taken()))
+    }
+}
+
+/// What `coupes run` does to a table.
+///
+/// ```
+/// use coupes::{Run, Table};
+///
+/// let mut table = Table::open("cinquillo")?;
+/// Run { random: true, ..Run::default() }.perform(&mut table, |_| Ok::<_, coupes::Error>(()))?;
+/// assert_eq!(table.outcome().map(|outcome| outcome.winners.len()), Some(1));
+/// # Ok::<(), coupes::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Run {
+    /// Moves to play first, with the steps that lead to each.
+    pub moves: Vec<String>,
+    /// Whether to choose evenly at later decisions, rather than stop.
+    pub random: bool,
+    /// Whether to step back. A table at its opening is played through first, unless `steps` is given.
+    pub reverse: bool,
+    /// The most steps to take in that direction, after the moves.
+    pub steps: Option<u64>,
+}
+
+impl Run {
+    /// Steps the table, and calls `stepped` after each step.
+    pub fn perform<E: From<Error>>(
+        &self,
+        table: &mut Table,
+        mut stepped: impl FnMut(&mut Table) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let (start, through) = (table.steps_taken(), !self.reverse || (table.is_opening() && self.steps.is_none()));
+        for (number, text) in self.moves.iter().enumerate() {
+            while table.limited_step(start)? == Progress::Stepped {
+                stepped(table)?;
+            }
+            table.play(text).map_err(|error| error.during(format_args!("move {}", number + 1)))?;
+            stepped(table)?;
+        }
+        let (mut dice, most) = (Dice::of(table), self.steps.unwrap_or(u64::MAX));
+        for _ in 0..if through { most } else { 0 } {
+            match table.limited_step(start)? {
+                Progress::Stepped => {}
+                Progress::Decision if self.random => _ = table.play_random(&mut dice)?,
+                _ => break,
+            }
+            stepped(table)?;
+        }
+        for _ in 0..if self.reverse { most } else { 0 } {
+            if !table.step_back()? {
+                break;
+            }
+            stepped(table)?;
+        }
+        Ok(())
+    }
+}
+
+impl Table {
+    /// Takes every step that needs no move, up to the next decision or the end.
+    pub fn advance(&mut self) -> Result<Progress, Error> {
+        let start = self.steps_taken();
+        loop {
+            match self.limited_step(start)? {
+                Progress::Stepped => {}
+                progress => return Ok(progress),
+            }
+        }
+    }
+
+    #[inline]
+    fn limited_step(&mut self, start: u64) -> Result<Progress, Error> {
+        if self.steps_taken() - start >= self.machine.allowance as u64 && !self.is_finished() {
+            return Err(self.too_many_steps());
+        }
+        self.step()
+    }
+
+    #[cold]
+    pub(crate) fn too_many_steps(&self) -> Error {
+        let problem = Problem::unplaced(
+            Code::Limit,
+            format!("the run passed the limit of {} steps, so it may never end", self.machine.allowance),
+        );
+        self.at_current(problem.help("if it does end, raise the limit with --max-steps"))
+    }
+}

@@ -1,0 +1,225 @@
+//! Writes a table as it stands.
+
+use std::path::Path;
+
+use super::{Table, faults::Names, history, position::same_card};
+use crate::{
+    check::Slots,
+    load::write_file,
+    machine::{CLOSE, OPEN},
+    model::{Code, Error, Problem, Tag, Value, limits, with_deep_stack},
+    syntax::{Form, Json, format},
+};
+
+/// A table from more source than this is written without spaces, so that it grows no larger.
+const ROOMY_BYTES: usize = 1 << 20;
+/// The keys that come and go in play. They are written last, in this order.
+const PASSING: [&str; 8] = ["set", "faceDown", "scores", "seed", "deal", "draws", "outcome", "history"];
+
+impl<'t> Names<'t, '_> {
+    pub fn key(self, definition: u32) -> Json<'t> {
+        Json::Node(self.rules.cards.key(self.tree, definition as usize))
+    }
+
+    pub fn nested(self, tokens: impl Iterator<Item = u32>) -> Json<'t> {
+        let (mut outer, mut list) = (Vec::new(), Vec::with_capacity(tokens.size_hint().0));
+        for token in tokens {
+            match token {
+                OPEN => outer.push(std::mem::take(&mut list)),
+                CLOSE => {
+                    let trick = std::mem::replace(&mut list, outer.pop().unwrap_or_default());
+                    list.push(Json::List(trick));
+                }
+                card => list.push(self.key(card)),
+            }
+        }
+        Json::List(list)
+    }
+
+    /// A value as a table writes it.
+    pub fn term(self, value: Value) -> Result<Json<'t>, Problem> {
+        self.written(value, &|_| true, false, 0)
+    }
+
+    /// With `plain`, the value is data inside a literal.
+    fn written(
+        self,
+        value: Value,
+        visible: &dyn Fn(u32) -> bool,
+        plain: bool,
+        depth: usize,
+    ) -> Result<Json<'t>, Problem> {
+        let (pool, term) = (&self.machine.pool, |kind: &'t str, key: &'t str, value: Json<'t>| {
+            Json::Object(vec![("kind", Json::text(kind)), (key, value)])
+        });
+        if depth + 2 >= if plain { limits::TRICK_DEPTH } else { limits::PLAN_DEPTH } {
+            return Err(Problem::unplaced(
+                Code::Limit,
+                format!("a variable's lists are nested past the limit of {} deep", limits::PLAN_DEPTH),
+            ));
+        }
+        Ok(match value.tag() {
+            Tag::Missing => Json::Null,
+            Tag::Boolean => Json::Boolean(value == Value::TRUE),
+            Tag::Integer | Tag::Number => Json::Number(pool.spell(value)),
+            Tag::Text => Json::text(pool.spell(value)),
+            Tag::Card if !visible(value.index() as u32) => Json::Null,
+            Tag::Card => term("card", "id", self.key(self.definition(value))),
+            Tag::Zone => term("name", "name", Json::text(self.rules.zones.name(value.index()))),
+            Tag::List => Json::List(
+                pool.items(value)
+                    .iter()
+                    .map(|&item| self.written(item, visible, plain, depth + 1))
+                    .collect::<Result<_, _>>()?,
+            ),
+            Tag::Object => {
+                let member = |&(key, value): &(Value, Value)| {
+                    Ok((pool.spell(key), self.written(value, visible, true, depth + 1)?))
+                };
+                let mut members: Vec<_> = pool.members(value).iter().map(member).collect::<Result<_, Problem>>()?;
+                members.sort_by(|one, other| one.0.cmp(&other.0));
+                if plain { Json::Record(members) } else { term("literal", "value", Json::Record(members)) }
+            }
+        })
+    }
+}
+
+impl Table {
+    /// The table as JSON, self-contained. It loads again, to go on in either direction.
+    ///
+    /// After [`Table::view_as`], hidden cards are null and chance, history and tests are left out; that
+    /// is for showing, and does not load.
+    ///
+    /// ```
+    /// let mut table = coupes::Table::from_text("card a  card b  house a, b")?;
+    /// table.step()?;
+    /// let again = coupes::Table::from_json(&table.to_json()?)?;
+    /// assert_eq!(again.index(), 1);
+    /// # Ok::<(), coupes::Error>(())
+    /// ```
+    pub fn to_json(&self) -> Result<String, Error> {
+        with_deep_stack(|| {
+            let json = Json::Object(self.members()?);
+            let large =
+                self.shared.tree.source_length() + 64 * self.machine.trail.len() + 8 * self.machine.house.token_count()
+                    > ROOMY_BYTES;
+            json.document(large, limits::INPUT_BYTES)
+                .ok_or_else(|| Problem::too_large("written out, this table").into())
+        })
+    }
+
+    /// Saves the table atomically, in the form that the file's extension gives.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        let path = path.as_ref();
+        let json =
+            if self.viewer.is_some() { Self { viewer: None, ..self.clone() }.to_json() } else { self.to_json() }?;
+        let content = if Form::of(path) == Form::Text {
+            format(&path.display().to_string(), &json, Form::Json, Form::Text)?
+        } else {
+            json
+        };
+        write_file(path, &content)
+    }
+
+    fn members(&self) -> Result<Vec<(&str, Json<'_>)>, Problem> {
+        let (table, names, zones) = (self.root(), self.names(), &self.shared.rules.zones);
+        let mut members = Vec::new();
+        let absent = ["piles", "current"].into_iter().filter(|key| table.get(key).is_none());
+        for key in table.members().map(|(key, _)| key.characters()).chain(absent) {
+            let value = match key {
+                "house" => names.nested(self.machine.house.tokens()),
+                "players" => self.held(0..zones.players()),
+                "piles" if zones.all.len() == zones.players() && table.get(key).is_none() => continue,
+                "piles" => self.held(zones.players()..zones.all.len()),
+                "variables" => {
+                    let values = self
+                        .shared
+                        .rules
+                        .variables
+                        .keys()
+                        .zip(&self.machine.slots[self.shared.rules.slots.variables..]);
+                    let written = values.map(|(name, &value)| {
+                        Ok((name.as_str(), names.written(value, &|card| self.sees(card), false, 0)?))
+                    });
+                    Json::Object(written.collect::<Result<_, Problem>>()?)
+                }
+                "current" => {
+                    members.extend(self.current_members());
+                    continue;
+                }
+                _ if key == "index" || PASSING.contains(&key) || (key == "tests" && self.viewer.is_some()) => continue,
+                _ => Json::Node(table.at(key)),
+            };
+            members.push((key, value));
+        }
+        for key in PASSING {
+            members.extend(self.passing(key)?.map(|value| (key, value)));
+        }
+        Ok(members)
+    }
+
+    fn held(&self, zones: std::ops::Range<usize>) -> Json<'_> {
+        let (board, names) = (&self.machine.board, self.names());
+        let card = |card: u32| if self.sees(card) { names.key(board.definitions[card as usize]) } else { Json::Null };
+        Json::Object(
+            zones.map(|zone| (names.rules.zones.name(zone), Json::list(board.cards(zone).map(card)))).collect(),
+        )
+    }
+
+    fn current_members(&self) -> Vec<(&str, Json<'_>)> {
+        let (house, names) = (&self.machine.house, self.names());
+        let Some(current) = house.current() else { return vec![("current", Json::Null)] };
+        let is_current = same_card(&names.rules.cards, names.rules.cards.key(names.tree, current as usize), names.tree);
+        let repeated = house.cards().filter(|&card| is_current(card)).nth(1).is_some();
+        [("current", names.key(current))]
+            .into_iter()
+            .chain(repeated.then(|| ("index", Json::number(house.index()))))
+            .collect()
+    }
+
+    fn passing(&self, key: &str) -> Result<Option<Json<'_>>, Problem> {
+        let (table, names, machine, rules) = (self.root(), self.names(), &self.machine, &self.shared.rules);
+        let named = |zone: usize| rules.zones.name(zone);
+        Ok(match key {
+            "set" => {
+                let chosen = rules
+                    .settings
+                    .iter()
+                    .filter(|(name, _)| self.shared.requested.contains(name) || table.at(key).get(name).is_some());
+                let members: Vec<_> = chosen
+                    .map(|(name, &value)| Ok((name.as_str(), names.term(value)?)))
+                    .collect::<Result<_, Problem>>()?;
+                (!members.is_empty() || table.get(key).is_some()).then_some(Json::Object(members))
+            }
+            "faceDown" => {
+                let down = |zone: usize| {
+                    machine
+                        .board
+                        .cards(zone)
+                        .enumerate()
+                        .filter(|&(_, card)| machine.board.is_face_down(card))
+                        .map(|(at, _)| Json::number(at))
+                };
+                let zones = (0..rules.zones.all.len()).filter(|&zone| down(zone).next().is_some());
+                let members: Vec<_> = zones.map(|zone| (named(zone), Json::list(down(zone)))).collect();
+                (!members.is_empty()).then_some(Json::Object(members))
+            }
+            "scores" => self.shared.is_scored.then(|| {
+                Json::Object(self.scores().into_iter().map(|(name, score)| (name, Json::Number(score))).collect())
+            }),
+            "outcome" => self.outcome().map(|outcome| {
+                Json::Object(vec![
+                    ("result", Json::text(outcome.result.to_string())),
+                    ("winners", Json::list(outcome.winners.into_iter().map(Json::text))),
+                ])
+            }),
+            _ if self.viewer.is_some() => None,
+            "seed" => (machine.seed != 0 || table.get(key).is_some()).then(|| Json::number(machine.seed)),
+            "deal" => machine.deal.as_ref().map(|deal| {
+                Json::list(deal.cards.iter().map(|&card| names.key(card)).chain(deal.open.then(|| Json::text("..."))))
+            }),
+            "draws" => Some(machine.slots[Slots::DRAWS].0).filter(|&draws| draws != 0).map(Json::number),
+            _ => Some(history::write(names, &self.spelled)?).filter(|entries| !entries.is_empty()).map(Json::List),
+        })
+    }
+}
