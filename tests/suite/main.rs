@@ -1,0 +1,3 @@
+//! The integration tests. They are modules of one binary, because each binary is a slow link.
+
+mod support;
