@@ -7,8 +7,10 @@ mod games;
 mod init;
 mod input;
 mod output;
+mod page;
 mod run;
 mod schema;
+mod view;
 
 use std::process::ExitCode;
 
@@ -26,6 +28,7 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Run(run::Arguments),
+    View(view::Arguments),
     Check(check::Arguments),
     Fmt(fmt::Arguments),
     Init(init::Arguments),
@@ -37,6 +40,7 @@ enum Command {
 pub fn main() -> ExitCode {
     let result = match Arguments::parse().command {
         Command::Run(arguments) => arguments.run(),
+        Command::View(arguments) => arguments.run(),
         Command::Check(arguments) => arguments.run(),
         Command::Fmt(arguments) => arguments.run(),
         Command::Init(arguments) => arguments.run(),

@@ -11,6 +11,7 @@ mod run;
 mod save;
 mod steps;
 mod table;
+mod touched;
 mod view;
 
 pub use loader::Loader;

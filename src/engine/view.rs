@@ -27,6 +27,11 @@ impl<'t> Card<'t> {
         self.table.shared.rules.cards.key(&self.table.shared.tree, self.definition as usize).text()
     }
 
+    /// A number that it shares with its copies, and with no other card of the table.
+    pub fn key(self) -> u32 {
+        self.definition
+    }
+
     /// Something short and printable from its content, such as `J♣` or `The Hermit`.
     pub fn label(self) -> String {
         self.table.names().label(self.definition)
@@ -103,8 +108,13 @@ impl<'t> Zone<'t> {
 
     /// Its cards from bottom to top, each with whether it is face down. One that the viewer cannot see is `None`.
     pub fn cards(self) -> impl Iterator<Item = (Option<Card<'t>>, bool)> {
+        self.cards_from(0)
+    }
+
+    /// The same without the lowest `start` cards, which cost nothing to leave out.
+    pub fn cards_from(self, start: usize) -> impl Iterator<Item = (Option<Card<'t>>, bool)> {
         let (table, board) = (self.table, &self.table.machine.board);
-        board.cards(self.index).map(move |card| {
+        board.cards(self.index).skip(start).map(move |card| {
             (
                 table.sees(card).then(|| Card { table, definition: board.definitions[card as usize] }),
                 board.is_face_down(card),
@@ -211,6 +221,11 @@ impl Table {
         (past.next().is_some(), items, future.next().is_some())
     }
 
+    /// How many items of the flattened house lie before the current card, and how many there are in all.
+    pub fn house_extent(&self) -> (usize, usize) {
+        (self.machine.house.around().0.size_hint().0, self.machine.house.token_count())
+    }
+
     fn house_item(&self, token: u32, current: bool) -> HouseItem<'_> {
         match token {
             OPEN => HouseItem::Open,
@@ -228,6 +243,10 @@ impl Table {
     /// Every hand, then every pile.
     pub fn zones(&self) -> impl Iterator<Item = Zone<'_>> {
         (0..self.shared.rules.zones.all.len()).map(|index| Zone { table: self, index })
+    }
+
+    pub(super) fn zone_at(&self, index: usize) -> Zone<'_> {
+        Zone { table: self, index }
     }
 
     /// The hand or pile of this name.
