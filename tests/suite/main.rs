@@ -1,3 +1,5 @@
 //! The integration tests. They are modules of one binary, because each binary is a slow link.
 
+#[cfg(feature = "cli")]
+mod page;
 mod support;
