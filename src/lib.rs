@@ -37,6 +37,8 @@ mod compile;
 
 mod engine;
 
+mod search;
+
 mod report;
 
 pub use check::{Answer, Ending};
@@ -47,4 +49,8 @@ pub use engine::{
 pub use load::{Disk, Game, NoFiles, Resolver, games, read_text, write_file};
 pub use model::{Code, Diagnostic, Error, Place, Severity, limits, printable};
 pub use report::{Style, picture, trace};
+pub use search::{
+    Budget, DeadEnd, Dealt, Difficulty, Distribution, Endings, Hint, Paths, Prospect, Pulse, Seat, Share, Simulation,
+    Solution, Solver, Statistics, Verdict,
+};
 pub use syntax::{Form, Schema, format};

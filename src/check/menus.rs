@@ -51,6 +51,11 @@ impl<'t> Resolver<'t, '_> {
             ));
         }
         self.offered.insert(name.characters());
+        let is_detour =
+            |entry: &Node<'_>| entry.kind() == "detour" && entry.at("option").characters() == name.characters();
+        if let Some(detour) = self.table.at("advice").items().find(is_detour).filter(|_| !parameters.is_empty()) {
+            self.problems.add(Problem::new(Code::Plan, detour.span(), "a detour must be an option with no parameters"));
+        }
         let verdicts =
             [("safe", Verdict::Safe), ("rush", Verdict::Rush), ("skip", Verdict::Skip), ("doubt", Verdict::Doubt)];
         let mut advice = Vec::new();

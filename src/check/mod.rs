@@ -20,4 +20,4 @@ pub use resolver::check;
 pub use rules::{Advice, Charge, Routine, Rules, Slots};
 pub use term::{Action, Answer, Arithmetic, Binder, Ending, Offer, Operator, Plan, Query, Route, Term, Verdict};
 pub use types::{Kinds, Sort, Type};
-pub use zones::{Family, Seen, Zones};
+pub use zones::{Family, Zones};

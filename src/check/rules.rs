@@ -89,6 +89,10 @@ impl Rules {
         self.plans.iter().map(|(_, plan)| plan).chain(routines)
     }
 
+    pub fn value_routines(&self) -> impl Iterator<Item = &Term> {
+        self.routines.iter().filter_map(|routine| if let Routine::Value(term) = routine { Some(term) } else { None })
+    }
+
     pub fn has_action(&self, test: impl Fn(&Action) -> bool) -> bool {
         self.all_plans().any(|plan| plan.any(&mut |plan| test(&plan.action)))
     }

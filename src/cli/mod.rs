@@ -1,15 +1,21 @@
 //! The command line: a file for each command.
 
+mod batch;
 mod check;
 mod completions;
+mod deal;
+mod explore;
 mod fmt;
 mod games;
+mod hint;
 mod init;
 mod input;
 mod output;
 mod page;
 mod run;
 mod schema;
+mod simulate;
+mod solve;
 mod view;
 
 use std::process::ExitCode;
@@ -33,6 +39,11 @@ enum Command {
     Fmt(fmt::Arguments),
     Init(init::Arguments),
     Games(games::Arguments),
+    Explore(explore::Arguments),
+    Simulate(simulate::Arguments),
+    Solve(solve::Arguments),
+    Hint(hint::Arguments),
+    Deal(deal::Arguments),
     Schema(schema::Arguments),
     Completions(completions::Arguments),
 }
@@ -45,6 +56,11 @@ pub fn main() -> ExitCode {
         Command::Fmt(arguments) => arguments.run(),
         Command::Init(arguments) => arguments.run(),
         Command::Games(arguments) => arguments.run(),
+        Command::Explore(arguments) => arguments.run(),
+        Command::Simulate(arguments) => arguments.run(),
+        Command::Solve(arguments) => arguments.run(),
+        Command::Hint(arguments) => arguments.run(),
+        Command::Deal(arguments) => arguments.run(),
         Command::Schema(arguments) => arguments.run(),
         Command::Completions(arguments) => arguments.run(),
     };

@@ -146,6 +146,7 @@ impl Compiler<'_> {
             match &mut machine.chance {
                 _ if machine.offers.count == 0 => failure(machine, span),
                 Some(chance) if exact => {
+                    machine.offers.picked = machine.offers.count;
                     let (option, arguments, last) = machine.offers.get(chance.below(machine.offers.count));
                     let body = &bodies[option - first];
                     arguments.iter().zip(&body.slots).for_each(|(&argument, &slot)| machine.slots[slot] = argument);

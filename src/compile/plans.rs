@@ -50,6 +50,12 @@ fn is_decision(plan: &Plan) -> bool {
     }
 }
 
+/// Whether a plan starts with a decision, so that its step never happens by itself.
+pub fn opens_with_decision(plan: &Plan) -> bool {
+    is_decision(plan)
+        || (matches!(plan.action, Action::Sequence) && plan.plans.first().is_some_and(opens_with_decision))
+}
+
 impl Compiler<'_> {
     /// Compiles a plan, or gives nothing if it does nothing. With `sure`, all that follows it in its
     /// step is certain.

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Code, CompiledRoutine, Compiler, Flow, Routines, conditions::Test, fold::inputs};
+use super::{
+    Code, CompiledRoutine, Compiler, Flow, Routines, conditions::Test, fold::inputs, plans::opens_with_decision,
+};
 use crate::{
     check::{Action, Answer, Ending, Operator, Routine, Rules, Slots, Term},
     machine::{Fault, Machine},
@@ -41,6 +43,7 @@ impl OptionInfo {
 struct Step {
     plan: Code<Flow>,
     recorded: bool,
+    decides: bool,
 }
 
 /// How running the current card's plan with the machine's script came out. Only `Done` changes anything.
@@ -90,9 +93,11 @@ impl Program {
         compiler.attach()?;
         let (mut steps, mut conditions) = (Vec::new(), Vec::new());
         for ((_, plan), wanted) in rules.plans.iter().zip(compiler.plans_of_the_house()) {
-            steps.push(
-                wanted.then(|| Step { plan: compiler.plan_or_nothing(plan, true), recorded: plan.needs_record() }),
-            );
+            steps.push(wanted.then(|| Step {
+                plan: compiler.plan_or_nothing(plan, true),
+                recorded: plan.needs_record(),
+                decides: opens_with_decision(plan),
+            }));
             conditions.push(std::mem::take(&mut compiler.conditions));
         }
         _ = routines.set(rules.routines.iter().map(|routine| compiler.routine(routine)).collect());
@@ -120,6 +125,12 @@ impl Program {
     /// Whether a step over this card needs an entry in the history.
     pub fn records(&self, definition: u32) -> bool {
         self.step(definition).is_some_and(|step| step.recorded)
+    }
+
+    /// Whether the current card's step is a decision in every position.
+    #[inline]
+    pub fn always_decides(&self, machine: &Machine) -> bool {
+        machine.house.current().and_then(|definition| self.step(definition)).is_some_and(|step| step.decides)
     }
 
     #[inline]

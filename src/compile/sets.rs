@@ -64,6 +64,9 @@ impl Set {
     pub fn mask(&self, machine: &mut Machine, word: usize) -> u64 {
         let mut mask = u64::MAX;
         for sieve in &self.sieves {
+            if mask == 0 {
+                break;
+            }
             mask = sieve.pass(machine, word, mask);
         }
         mask

@@ -337,7 +337,10 @@ impl Table {
 
     /// The error for a fault on another machine that has this table's rules.
     pub(crate) fn error_on(&self, machine: &Machine, fault: Fault) -> Error {
-        let span = self.own_span(fault.span, fault.makers.first().copied());
+        let card = fault.makers.first().copied();
+        // A fault of no one term is shown at the card's plan.
+        let plan = card.and_then(|card| self.plan_node(card)).filter(|_| fault.span == Span::default());
+        let span = plan.map_or_else(|| self.own_span(fault.span, card), Node::span);
         self.located(self.shared.names(machine).problem(Fault { span, ..fault }))
     }
 

@@ -153,16 +153,17 @@ pub enum Layout<'t> {
 impl Table {
     /// From now on, shows the table only as this player sees it; with `None`, as it is.
     pub fn view_as(&mut self, player: Option<&str>) -> Result<(), Error> {
-        let seat = |name: &str| {
-            let unknown = || {
-                Problem::unplaced(Code::Request, format!("this table has no player {}", quoted(name)))
-                    .suggest(name, self.players())
-            };
-            self.players().position(|player| player == name).ok_or_else(unknown)
-        };
-        self.viewer = player.map(seat).transpose()?;
+        self.viewer = player.map(|name| self.seat(name)).transpose()?;
         self.last_step = None;
         Ok(())
+    }
+
+    pub(crate) fn seat(&self, name: &str) -> Result<usize, Problem> {
+        let unknown = || {
+            Problem::unplaced(Code::Request, format!("this table has no player {}", quoted(name)))
+                .suggest(name, self.players())
+        };
+        self.players().position(|player| player == name).ok_or_else(unknown)
     }
 
     /// The player whom the table is shown to, if it is one.

@@ -92,6 +92,34 @@ impl Board {
         self.places.clone_from(&other.places);
         self.face_down.clone_from(&other.face_down);
         self.definitions.clone_from(&other.definitions);
+        self.permanent = other.permanent;
+    }
+
+    /// Makes these a zone's cards, and says whether they differ from those it had. The board is whole
+    /// again once every zone that shares cards with it has been replaced.
+    #[inline]
+    pub fn replace(&mut self, zone: usize, cards: &[u32]) -> bool {
+        let pile = &mut self.piles[zone];
+        let same = pile.keeping != Keeping::Masked
+            && pile.cards.len() == cards.len()
+            && pile.cards.iter().zip(cards).all(|(old, new)| old == new);
+        if same && self.words != 0 {
+            return false;
+        }
+        let family = pile.family;
+        pile.count = cards.len() as u32;
+        if pile.keeping != Keeping::Masked {
+            pile.cards.clear();
+            pile.cards.extend_from_slice(cards);
+        }
+        for word in 0..self.words {
+            self.masks[family as usize + word] ^= std::mem::take(&mut self.masks[zone * self.words + word]);
+        }
+        for &card in cards {
+            self.places[card as usize] = zone as u32;
+            self.toggle(card, zone, family);
+        }
+        !same
     }
 
     /// A new copy of a definition, which lies nowhere yet.

@@ -51,6 +51,19 @@ impl House {
         (self.cards, self.index, self.depth) = (other.cards, other.index, other.depth);
     }
 
+    /// Writes the house between steps, as the last of some words.
+    pub fn save(&self, words: &mut Vec<u32>) {
+        words.extend([self.cards, self.index, self.depth, self.past.len()].map(|number| number as u32));
+        words.extend(self.past.iter().chain(&self.future));
+    }
+
+    pub fn load(&mut self, words: &[u32]) {
+        let [cards, index, depth, gap] = [0, 1, 2, 3].map(|position| words[position] as usize);
+        (self.cards, self.index, self.depth) = (cards, index, depth);
+        words[4..4 + gap].clone_into(&mut self.past);
+        words[4 + gap..].clone_into(&mut self.future);
+    }
+
     #[inline]
     pub fn current(&self) -> Option<u32> {
         self.future.last().copied()

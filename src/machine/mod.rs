@@ -19,7 +19,7 @@ pub use house::{CLOSE, House, OPEN};
 pub use log::{Event, Log, Note, Rejection};
 pub use offers::Offers;
 pub use random::{Deal, Stream, mix};
-pub use trail::{Block, Change, Mark};
+pub use trail::{Block, Change};
 
 use crate::{
     check::{Ending, Slots},
@@ -113,11 +113,19 @@ impl Machine {
 
     /// Takes another machine's position, and forgets how either was reached.
     pub fn take_position(&mut self, other: &Self) {
-        self.slots.copy_from_slice(&other.slots);
+        self.slots.iter_mut().zip(&other.slots).for_each(|(slot, &value)| *slot = value);
         self.board.take_position(&other.board);
         self.house.take_position(&other.house);
-        (self.ending, self.seed) = (other.ending, other.seed);
+        self.forget();
+        (self.ending, self.seed, self.allowance) = (other.ending, other.seed, other.allowance);
         self.winners.clone_from(&other.winners);
+        self.deal.clone_from(&other.deal);
+    }
+
+    /// Forgets the trail, and any ending.
+    pub fn forget(&mut self) {
+        self.ending = None;
+        self.winners.clear();
         self.trail.clear();
         self.kept.clear();
     }

@@ -21,6 +21,8 @@ pub struct Offers {
     groups: Vec<Group>,
     arguments: Vec<Value>,
     pub count: usize,
+    /// How many offers chance picked among, when it last did.
+    pub picked: usize,
     /// Whether only the count is wanted.
     pub counting: bool,
     /// Which of a decision's lists to make: 0 for the legal moves, others for the solver's.
@@ -40,6 +42,7 @@ impl Default for Offers {
             groups: Vec::new(),
             arguments: Vec::new(),
             count: 0,
+            picked: 0,
             counting: false,
             list: 0,
             decider: Value::MISSING,

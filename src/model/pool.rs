@@ -89,6 +89,14 @@ impl Pool {
         shared.entries.extend(own.entries);
     }
 
+    /// Whether every value of `other` means the same here.
+    pub fn extends(&self, other: &Self) -> bool {
+        let (ours, theirs) = (&self.own, &other.own);
+        Arc::ptr_eq(&self.shared, &other.shared)
+            && ours.texts.iter().take(theirs.texts.len()).eq(&theirs.texts)
+            && ours.entries.iter().take(theirs.entries.len()).eq(&theirs.entries)
+    }
+
     pub fn find_text(&self, text: &str) -> Option<Value> {
         let text = comparable(text);
         let own = || Some(self.shared.texts.len() + self.own.texts.get_index_of(&*text)?);

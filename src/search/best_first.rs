@@ -1,0 +1,222 @@
+//! The solver's search: best first, and exhaustive if it is left to run.
+//!
+//! A position costs its key, its parent and its move. To expand one, the search loads the nearest
+//! ancestor that still has a snapshot, mostly the parent, and replays from there.
+
+use std::collections::BTreeMap;
+
+use super::{Searched, keys::Key, seen::Seen, snapshots::Snapshots, walker::Walker};
+use crate::{
+    compile::{List, Moves},
+    model::{OrderedSet, Value},
+};
+
+/// Detours in a row past which one more is an ordinary move, so that an endless one cannot hang an expansion.
+const LONGEST_DETOUR: u32 = 256;
+
+#[derive(Clone, Copy)]
+struct Node {
+    parent: u32,
+    /// Which of the edges leads here from the parent.
+    edge: u32,
+}
+
+pub enum Status {
+    Open,
+    /// With the moves from the start.
+    Won(Moves),
+    Exhausted,
+}
+
+pub struct BestFirst<'s> {
+    walker: Walker<'s>,
+    nodes: Vec<Node>,
+    /// Each distinct edge: how many detours, then a move's script.
+    edges: OrderedSet<Box<[Value]>>,
+    edge: Vec<Value>,
+    seen: Seen,
+    /// Nodes to expand, by cost. Among equals the latest goes first.
+    open: BTreeMap<i64, Vec<u32>>,
+    waiting: usize,
+    snapshots: Snapshots,
+    /// The node that the walker is at, and its depth.
+    at: (u32, u32),
+    /// The forced moves before the first node.
+    opening: Moves,
+    winner: Option<u32>,
+    moves: Moves,
+    path: Vec<u32>,
+    cycle: Vec<Key>,
+}
+
+impl<'s> BestFirst<'s> {
+    pub fn new(mut walker: Walker<'s>) -> Searched<Self> {
+        walker.played = Some(Moves::default());
+        walker.go(None, true)?;
+        let opening = walker.played.take().unwrap_or_default();
+        let mut search = Self {
+            snapshots: Snapshots::new(walker.solver.lasting_slots, &walker.machine),
+            walker,
+            nodes: Vec::new(),
+            edges: OrderedSet::default(),
+            edge: Vec::new(),
+            seen: Seen::default(),
+            open: BTreeMap::new(),
+            waiting: 0,
+            at: (0, 0),
+            opening,
+            winner: None,
+            moves: Moves::default(),
+            path: Vec::new(),
+            cycle: Vec::new(),
+        };
+        search.add(0, &[])?;
+        search.arrive(0, 0);
+        Ok(search)
+    }
+
+    pub fn states(&self) -> u64 {
+        self.nodes.len() as u64
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.seen.bytes()
+            + size_of_val(&self.nodes[..])
+            + 4 * self.waiting
+            + 80 * self.edges.len()
+            + self.snapshots.bytes()
+    }
+
+    /// Expands up to `count` more nodes.
+    pub fn advance(&mut self, count: usize) -> Searched<Status> {
+        for _ in 0..count {
+            if self.winner.is_some() {
+                break;
+            }
+            let Some(mut best) = self.open.first_entry() else { return Ok(Status::Exhausted) };
+            let node = best.get_mut().pop().unwrap_or_default();
+            if best.get().is_empty() {
+                best.remove();
+            }
+            self.waiting -= 1;
+            self.go_to(node)?;
+            self.expand()?;
+        }
+        self.winner.map_or(Ok(Status::Open), |winner| self.solution(winner).map(Status::Won))
+    }
+
+    /// Makes the walker's position that of a node, for good.
+    fn arrive(&mut self, node: u32, depth: u32) {
+        self.walker.machine.trail.clear();
+        self.walker.machine.kept.clear();
+        self.walker.keys.settle();
+        self.snapshots.save(node, depth, &self.walker.machine);
+        self.at = (node, depth);
+    }
+
+    fn go_to(&mut self, mut node: u32) -> Searched<()> {
+        while node != self.at.0 && !self.snapshots.has(node) {
+            self.path.push(node);
+            node = self.nodes[node as usize].parent;
+        }
+        if node != self.at.0 {
+            self.at = (node, self.snapshots.load(node, &mut self.walker.machine, &mut self.walker.keys));
+        }
+        while let Some(node) = self.path.pop() {
+            self.follow(node)?;
+            self.arrive(node, self.at.1 + 1);
+        }
+        Ok(())
+    }
+
+    /// Plays the edge that leads to a node from its parent.
+    fn follow(&mut self, node: u32) -> Searched<()> {
+        let edge = &self.edges[self.nodes[node as usize].edge as usize];
+        for _ in 0..edge[0].0 {
+            self.walker.detour()?;
+        }
+        self.walker.go(Some(&edge[1..]).filter(|script| !script.is_empty()), true).map(|_| ())
+    }
+
+    fn solution(&mut self, winner: u32) -> Searched<Moves> {
+        self.go_to(0)?;
+        let path: Vec<u32> = std::iter::successors(Some(winner), |&node| Some(self.nodes[node as usize].parent))
+            .take_while(|&node| node != 0)
+            .collect();
+        self.walker.played = Some(self.opening.clone());
+        path.into_iter().rev().try_for_each(|node| self.follow(node))?;
+        Ok(self.walker.played.take().unwrap_or_default())
+    }
+
+    fn expand(&mut self) -> Searched<()> {
+        if self.walker.solver.has_detour && !self.take_detours()? {
+            return Ok(());
+        }
+        self.try_moves(0)
+    }
+
+    /// Tries the moves that each run of detours leads to, and says whether the others need trying too.
+    /// They do not if detours lead round to a position that has been expanded.
+    fn take_detours(&mut self) -> Searched<bool> {
+        let (start, mut undos) = (self.walker.key(), Vec::with_capacity(32));
+        self.cycle.clear();
+        self.cycle.push(start);
+        let mut circular = false;
+        while let Some(undo) = self.walker.detour()? {
+            undos.push(undo);
+            let (key, count) = (self.walker.key(), undos.len() as u32);
+            circular = key == start;
+            if self.cycle.contains(&key) {
+                break;
+            } else if count == LONGEST_DETOUR || self.walker.machine.is_over() {
+                undos.push(self.walker.go(None, true)?);
+                self.add(count, &[])?;
+                break;
+            }
+            self.cycle.push(key);
+            self.try_moves(count)?;
+        }
+        undos.into_iter().rev().for_each(|undo| self.walker.back(undo));
+        let least = self.cycle.iter().min().filter(|_| circular && self.cycle.len() > 1);
+        Ok(least.is_none_or(|least| self.seen.insert(!least)))
+    }
+
+    /// The first in the list goes in last, so that among equals it comes out first.
+    #[inline]
+    fn try_moves(&mut self, detours: u32) -> Searched<()> {
+        let mut moves = std::mem::take(&mut self.moves);
+        self.walker.list(List::Worthy { hasty: self.walker.hasty, after_detour: detours > 0 }, &mut moves)?;
+        for script in (0..moves.len()).rev().map(|number| moves.get(number)) {
+            let undo = self.walker.go(Some(script), true)?;
+            self.add(detours, script)?;
+            self.walker.back(undo);
+        }
+        moves.truncate(0);
+        self.moves = moves;
+        Ok(())
+    }
+
+    /// Adds the walker's position as a child of the node that is being expanded, if it is new.
+    #[inline]
+    fn add(&mut self, detours: u32, script: &[Value]) -> Searched<()> {
+        if !self.seen.insert(self.walker.key()) {
+            return Ok(());
+        }
+        let node = self.nodes.len() as u32;
+        if self.walker.has_won() {
+            self.winner = Some(node);
+        } else if !self.walker.machine.is_over()
+            && let Some(cost) = self.walker.cost()?
+        {
+            self.open.entry(cost).or_default().push(node);
+            self.waiting += 1;
+        }
+        self.edge.clear();
+        self.edge.push(Value(detours.into()));
+        self.edge.extend_from_slice(script);
+        let edge =
+            self.edges.get_index_of(&self.edge[..]).unwrap_or_else(|| self.edges.insert_full(self.edge[..].into()).0);
+        self.nodes.push(Node { parent: self.at.0, edge: edge as u32 });
+        Ok(())
+    }
+}
