@@ -97,10 +97,8 @@ fn settings<'t>(
             let problem = problem.help(format!("expected {}", Kinds::of(default).words()));
             problems.add(problem.suggest("", among.iter().map(|&value| pool.spell(value))));
         }
-        settings.insert(
-            name.characters(),
-            (value, among.iter().fold(Type::of(value, pool), |of, &other| of.join(Type::of(other, pool)))),
-        );
+        let of = if Kinds::of(value) == Kinds::BOOLEAN { Type::BOOLEAN } else { Type::of(value, pool) };
+        settings.insert(name.characters(), (value, among.iter().fold(of, |of, &other| of.join(Type::of(other, pool)))));
     }
     settings
 }
