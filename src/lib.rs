@@ -39,7 +39,11 @@ mod engine;
 
 mod search;
 
+mod lint;
+
 mod report;
+
+mod testing;
 
 pub use check::{Answer, Ending};
 pub use engine::{
@@ -54,3 +58,4 @@ pub use search::{
     Solution, Solver, Statistics, Verdict,
 };
 pub use syntax::{Form, Schema, format};
+pub use testing::{Coverage, Gap, Recorder, TestFailure, TestReport, TestResult, Tester, TestVerdict, snapshot};

@@ -1,17 +1,18 @@
 //! `coupes check`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use coupes::{Diagnostic, Loader, Severity};
+use coupes::{Code, Diagnostic, Error, Loader, Recorder, Severity};
 
 use super::{
     input::open,
     output::{Failure, diagnose, print, print_json},
+    watch,
 };
 
 /// Check tables against the schema, and for mistakes that show before running
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  coupes check table.json games/*.coupes")]
+#[command(after_help = "Examples:\n  coupes check table.json games/*.coupes\n  coupes check table.coupes --watch")]
 pub struct Arguments {
     /// Tables, bundled games' names, or - for JSON on standard input
     #[arg(required = true)]
@@ -22,14 +23,31 @@ pub struct Arguments {
     /// Fail on warnings too
     #[arg(long)]
     deny_warnings: bool,
+    /// Check again whenever a table, or a file that it includes, changes
+    #[arg(long)]
+    watch: bool,
 }
 
 impl Arguments {
     pub fn run(self) -> Result<(), Failure> {
+        if self.watch && self.files.iter().any(|path| path == Path::new("-")) {
+            return Err(Error::plain(Code::Request, "standard input cannot be watched; name a file").into());
+        }
+        watch::repeat(self.watch, |inputs| {
+            let recorder = Recorder::default();
+            let result = self.check(&Loader::with_resolver(&recorder));
+            *inputs = recorder.into_paths();
+            result
+        })
+    }
+
+    fn check(&self, loader: &Loader<'_>) -> Result<(), Failure> {
         let mut failed = false;
         for path in &self.files {
-            let found =
-                open(&Loader::new(), path).map_or_else(|error| error.diagnostics().to_vec(), |table| table.warnings());
+            let found = match open(loader, path) {
+                Ok(table) => [table.warnings(), table.lints()].concat(),
+                Err(error) => error.diagnostics().to_vec(),
+            };
             failed |= found
                 .iter()
                 .any(|diagnostic: &Diagnostic| self.deny_warnings || diagnostic.severity == Severity::Error);

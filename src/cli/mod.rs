@@ -16,7 +16,9 @@ mod run;
 mod schema;
 mod simulate;
 mod solve;
+mod test;
 mod view;
+mod watch;
 
 use std::process::ExitCode;
 
@@ -36,6 +38,7 @@ enum Command {
     Run(run::Arguments),
     View(view::Arguments),
     Check(check::Arguments),
+    Test(test::Arguments),
     Fmt(fmt::Arguments),
     Init(init::Arguments),
     Games(games::Arguments),
@@ -53,6 +56,7 @@ pub fn main() -> ExitCode {
         Command::Run(arguments) => arguments.run(),
         Command::View(arguments) => arguments.run(),
         Command::Check(arguments) => arguments.run(),
+        Command::Test(arguments) => arguments.run(),
         Command::Fmt(arguments) => arguments.run(),
         Command::Init(arguments) => arguments.run(),
         Command::Games(arguments) => arguments.run(),

@@ -59,6 +59,22 @@ pub enum Code {
     Invariant,
     /// A literal matches no card's value.
     UnmatchedLiteral,
+    /// Nothing can reach a card or a player.
+    Unreachable,
+    /// A condition is always true, or always false.
+    ConstantCondition,
+    /// A loop of tricks cannot end.
+    EndlessLoop,
+    /// Two values of a field differ only in letter case or spacing.
+    LookalikeValues,
+    /// A field holds numbers on some cards, and digits as text on others.
+    MixedDigits,
+    /// A test left a table that it does not expect.
+    Expectation,
+    /// A test's snapshot is missing, or differs from the run.
+    Snapshot,
+    /// Stepping back did not restore a table.
+    PlayBack,
 }
 
 impl std::fmt::Display for Code {
