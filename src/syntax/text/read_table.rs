@@ -173,11 +173,12 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// The values of one axis. A single bare word names a field, or the players.
+    /// The values of one axis. Text alone names a field, or the players, so one such value is written as a list.
     fn axis(&mut self, series: Pair<'a>) -> Read {
         let mut members = Parts::of(series.clone());
         match (members.needed(), members.next()) {
-            (only, None) if only.as_rule() == Rule::word => self.label(only),
+            (only, None) if matches!(only.as_rule(), Rule::word | Rule::string) => self.label(only),
+            (only, None) if only.as_rule() == Rule::array => self.datum(only),
             _ => self.series(series),
         }
     }

@@ -213,9 +213,9 @@ impl<'a> Writer<'a> {
 
     fn axis(self, axis: Node<'a>) -> Doc<'a> {
         match axis.items().collect::<Vec<_>>()[..] {
-            [] => self.label(axis),
-            // A bare word alone would name a field.
-            [only] if only.is(Shape::Text) => self.value(only),
+            [] => self.name(axis),
+            // Without brackets of its own this would name a field.
+            [only] if !only.is(Shape::Number) => self.datum(axis),
             _ => self.series(axis),
         }
     }
