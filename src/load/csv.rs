@@ -6,6 +6,7 @@ const OTHER_DELIMITERS: [(char, &str); 4] = [(';', "semicolons"), ('\t', "tabs")
 
 pub fn rows(tree: &mut Tree, file: Span, request: Item) -> Result<Item, Problem> {
     let delimiter = match tree.node(request).get("delimiter") {
+        None if tree.node(request).at("deck").characters().to_lowercase().ends_with(".tsv") => b'\t',
         None => b',',
         Some(given) => match given.characters().as_bytes() {
             &[byte] if !b"\"\r\n".contains(&byte) => byte,
