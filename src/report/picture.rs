@@ -11,6 +11,7 @@ use crate::{
 const LINE: usize = 100;
 /// A long house, pile or list of bands is cut to about this many.
 const MOST: usize = 60;
+const PILE_WIDTH: usize = 5 * MOST;
 
 /// Some text, as plain and as painted.
 #[derive(Clone, Default)]
@@ -120,7 +121,6 @@ fn house(table: &Table, style: Style) -> Vec<Word> {
 /// A zone's cards from bottom to top. A face-down card is in parentheses, and a hidden one is `?`.
 fn pile(zone: Zone<'_>, style: Style) -> Vec<Word> {
     let count = zone.cards().count();
-    let skipped = count.saturating_sub(MOST);
     if count > 3 && zone.spread() != Spread::Down && zone.cards().all(|(card, _)| card.is_none()) {
         return vec![Word::new(style, Ink::Faint, &format!("{count} hidden cards"))];
     }
@@ -129,7 +129,12 @@ fn pile(zone: Zone<'_>, style: Style) -> Vec<Word> {
         Some(seen) if face_down => Word::new(style, Ink::Faint, &format!("({})", seen.label())),
         Some(seen) => card(seen, style),
     };
-    let mut words = listed(zone.cards().skip(skipped).map(word).collect(), false);
+    let mut words = listed(zone.cards().skip(count.saturating_sub(MOST)).map(word).collect(), false);
+    // Long labels would let one pile fill the screen, and its top matters most.
+    let mut width = 0;
+    let fitting = words.iter().rev().take_while(|word| (width += word.0.width() + 1, width <= PILE_WIDTH).1).count();
+    words.drain(..words.len() - fitting);
+    let skipped = count - fitting;
     words.splice(0..0, (skipped > 0).then(|| Word::new(style, Ink::Faint, &format!("{skipped} more …"))));
     words.extend((count == 0).then(|| Word::new(style, Ink::Faint, "·")));
     words
