@@ -9,7 +9,7 @@ use hashbrown::HashTable;
 
 use crate::{
     model::{Item, Node, Problem, Problems, Shape, Tree},
-    syntax::{Json, placed_cards},
+    syntax::{Json, departed_cards, placed_cards},
 };
 
 pub struct Catalogue {
@@ -60,6 +60,9 @@ impl Catalogue {
         let mut total = 0;
         catalogue.first = copies.iter().chain(&[0]).map(|&count| (total, total += count.max(1)).0).collect();
         catalogue.dealt = copies.iter().map(|&count| count > 0).collect();
+        for definition in departed_cards(table).filter_map(|card| catalogue.find(card)).collect::<Vec<_>>() {
+            catalogue.dealt[definition] = true;
+        }
         catalogue
     }
 

@@ -6,8 +6,9 @@ use super::{
     Catalogue, Kinds, Operator, Plan, Routine, Rules, Slots, Term, Type, Zones, fields::Fields, names::Names,
     rules::Labels,
 };
-use crate::model::{
-    Code, Item, Map, Node, OrderedMap, OrderedSet, Pool, Problem, Problems, Span, Value, descend, limits,
+use crate::{
+    model::{Code, Item, Map, Node, OrderedMap, OrderedSet, Pool, Problem, Problems, Span, Value, descend, limits},
+    syntax::departed_cards,
 };
 
 /// Something that can be called.
@@ -33,8 +34,10 @@ pub struct Resolver<'t, 'p> {
     pub sources: Vec<(Node<'t>, Option<usize>)>,
     /// The plans that `perform` can reach.
     pub performable: Vec<usize>,
-    /// Whether a plan copies cards into a hand or pile.
+    /// Whether a plan, or a step back, copies cards into a hand or pile.
     pub copying: bool,
+    /// How many more terms the table's plans may have between them; below zero once there are too many.
+    room: isize,
     /// Whether plans need cards' ids, and zones' names, as text.
     pub labelled: (bool, bool),
     pub scope: Scope<'t>,
@@ -50,7 +53,6 @@ pub struct Scope<'t> {
     pub this: Option<Term>,
     pub calls: Vec<Callee>,
     pub next_slot: usize,
-    pub terms: usize,
     pub depth: usize,
     /// Whether this is among the options of a `choose`.
     pub choosing: bool,
@@ -84,7 +86,8 @@ pub fn check<House>(
         variables: vec![(Type::NONE, Type::NONE); locals - variables],
         sources: Vec::new(),
         performable: Vec::new(),
-        copying: false,
+        copying: departed_cards(table).next().is_some(),
+        room: (limits::PLAN_TERMS + table.tree.item_count()) as isize,
         labelled: (false, false),
         scope: Scope::default(),
         routines: OrderedMap::default(),
@@ -153,17 +156,17 @@ impl<'t> Resolver<'t, '_> {
 
     /// Resolves the plans until the variables' types stop growing, and keeps the last round's findings.
     fn settled_plans(&mut self) -> Vec<(Item, Plan)> {
-        let earlier = self.problems.clone();
+        let (earlier, room) = (self.problems.clone(), self.room);
         for round in 1.. {
             let before = (self.variables.clone(), self.copying);
             self.routines.clear();
             let plans = (0..self.sources.len()).map(|index| self.sources[index].0).collect::<Vec<_>>();
             let plans = plans.into_iter().map(|node| (node.item, self.unit(|resolver| resolver.plan(node)))).collect();
             self.resolve_routines();
-            if (&self.variables, self.copying) == (&before.0, before.1) {
+            if (&self.variables, self.copying) == (&before.0, before.1) || self.room < 0 {
                 return plans;
             }
-            *self.problems = earlier.clone();
+            (*self.problems, self.room) = (earlier.clone(), room);
             if round == 6 {
                 self.variables.iter_mut().for_each(|(_, widened)| *widened = Type::ANY.join(*widened));
             }
@@ -297,23 +300,18 @@ impl<'t> Resolver<'t, '_> {
         result
     }
 
-    /// Whether the plan, with `terms` more, is still within the limits.
+    /// Whether the plans, with `terms` more, are still within the limits.
     pub fn grow(&mut self, terms: usize, span: Span) -> bool {
-        let within = |scope: &Scope<'_>| scope.terms <= limits::PLAN_TERMS;
-        let was_within = within(&self.scope);
-        self.scope.terms += terms;
-        if self.scope.depth > limits::CALL_DEPTH {
-            self.scope.terms += limits::PLAN_TERMS;
+        if self.room >= 0 {
+            let too_deep = self.scope.depth > limits::CALL_DEPTH;
+            self.room = if too_deep { -1 } else { self.room - terms as isize };
+            if self.room < 0 {
+                let (limit, unit) = if too_deep { (limits::CALL_DEPTH, "deep") } else { (limits::PLAN_TERMS, "terms") };
+                let message = format!("with their calls written out, the plans pass the limit of {limit} {unit}");
+                self.problems.add(Problem::new(Code::Limit, span, message));
+            }
         }
-        if was_within && !within(&self.scope) {
-            let message = format!(
-                "with its calls written out, this plan passes the limit of {} terms, or of {} deep",
-                limits::PLAN_TERMS,
-                limits::CALL_DEPTH
-            );
-            self.problems.add(Problem::new(Code::Limit, span, message));
-        }
-        within(&self.scope) && !self.problems.is_full()
+        self.room >= 0 && !self.problems.is_full()
     }
 
     pub fn deeper<T>(&mut self, resolve: impl FnOnce(&mut Self) -> T) -> T {

@@ -16,7 +16,7 @@ pub const STEPS: u64 = 10_000_000;
 pub const CHANGES: usize = 30_000_000;
 /// How deep named plans and definitions may call one another.
 pub const CALL_DEPTH: usize = 1_000;
-/// Terms in one plan once its calls are written out.
+/// Terms that writing out calls may add to a table's plans.
 pub const PLAN_TERMS: usize = 1_000_000;
 /// Piles in one table, and values that the ranges of one text stand for.
 pub const PILES: usize = 1_000_000;

@@ -15,7 +15,7 @@ use std::path::Path;
 pub use format::format;
 pub(crate) use json_reader::read_json;
 pub(crate) use json_writer::{Json, write_string};
-pub(crate) use outline::{path_keys, placed_cards};
+pub(crate) use outline::{departed_cards, path_keys, placed_cards};
 pub use schema::Schema;
 pub(crate) use text::{FUNCTIONS, is_word, plan_as_text, value_as_text};
 

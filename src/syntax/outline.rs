@@ -17,6 +17,12 @@ pub fn placed_cards<'t>(table: Node<'t>, visit: &mut impl FnMut(Node<'t>)) {
     }
 }
 
+/// The cards that the history took out of every hand and pile. Stepping back brings them back as copies.
+pub fn departed_cards(table: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    let changes = table.at("history").items().flat_map(|entry| entry.at("changes").items());
+    changes.filter(|change| change.at("to").is(Shape::Null)).flat_map(|change| change.at("cards").items())
+}
+
 /// The keys of a `field`'s path.
 pub fn path_keys(path: Node<'_>) -> Vec<&str> {
     path.text().map_or_else(|| path.items().map(Node::characters).collect(), |text| text.split('.').collect())
