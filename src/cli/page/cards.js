@@ -26,7 +26,7 @@ function drawCard(item) {
     "card",
     corner && element("span", "corner", ...corner.map((part) => element("span", "", part))),
     pip && element("span", /\p{So}/u.test(pip) ? "pip" : "pip letters", pip),
-    words && element("span", /[^\s-]{10}|.{28}/u.test(words) ? "words long" : "words", words),
+    words && element("span", /[^\s-]{8}|.{22}/u.test(words) ? "words long" : "words", words),
   );
   const faceDown = item % 2 === 1;
   card.classList.toggle("back", faceDown);
@@ -49,12 +49,12 @@ function drawPile(replay, pile) {
     cards.append(card);
   }
   // A narrow pile has no room for a long name, so its index shows only in its empty space.
-  const indexed = pile.spread !== "right" && pile.name.length > 10 && /^(.+)\[(.+)\]$/.exec(pile.name);
+  const indexed = pile.spread !== "right" && pile.name.length > 13 && /^(.+)\[(.+)\]$/.exec(pile.name);
   const [, name, index] = indexed || [null, pile.name, null];
   if (list.length === 0) cards.append(element("div", "space", index));
   // Cards overlap only if each can be told from its corner.
   cards.classList.toggle("overlapped", !cards.querySelector(".words"));
-  const count = list.length > 1 ? element("span", "", String(list.length)) : null;
+  const count = list.length > 1 ? element("span", "count", String(list.length)) : null;
   const drawn = element("div", `pile ${pile.spread}`, element("div", "name", name, count), cards);
   drawn.title = pile.name;
   return drawn;

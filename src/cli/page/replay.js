@@ -57,7 +57,9 @@ class Replay {
   // Whether the step that led here put this item in its list.
   isNew(list, index) {
     const edit = this.position > 0 && this.frame.edits?.find(([edited]) => edited === list);
-    return Boolean(edit) && index >= edit[1] && index < edit[1] + edit[2];
+    if (!edit) return false;
+    const [, at, count, left] = edit;
+    return index >= at && index < at + count && !left.includes(this.list(list).at(index));
   }
 }
 

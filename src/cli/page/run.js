@@ -61,8 +61,13 @@ function draw() {
 
 // Shrinks the piles until they fit the window. They do not grow back, or stepping would make them jitter.
 function fit() {
-  const [main, bands] = [document.querySelector("main"), byId("bands")];
-  while (main.scrollHeight > main.clientHeight && zoom > LEAST_ZOOM) bands.style.zoom = `${(zoom -= 5)}%`;
+  const main = document.querySelector("main");
+  while (main.scrollHeight > main.clientHeight && zoom > LEAST_ZOOM) setZoom(zoom - 5);
+}
+
+function setZoom(percentage) {
+  zoom = percentage;
+  byId("bands").style.setProperty("--zoom", zoom / 100);
 }
 
 function show(position) {
@@ -115,7 +120,7 @@ document.querySelector("main").addEventListener("click", (event) => {
   byId("inspected").scrollIntoView({ block: "nearest" });
 });
 window.addEventListener("resize", () => {
-  byId("bands").style.zoom = `${(zoom = 100)}%`;
+  setZoom(100);
   fit();
 });
 const followAddress = () => go(Number.parseInt(location.hash.slice(1), 10) || 0);
