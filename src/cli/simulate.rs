@@ -1,6 +1,6 @@
 //! `coupes simulate`
 
-use std::fmt::Write;
+use std::{fmt::Write, path::PathBuf};
 
 use coupes::{Distribution, Error, Seat, Simulation, Statistics, printable};
 use serde_json::{Map, Value, json};
@@ -10,6 +10,7 @@ use super::{
     batch::{PULSE, Threads},
     input::Input,
     output::{Failure, print, print_json},
+    page,
 };
 
 const BARS: usize = 14;
@@ -40,6 +41,9 @@ pub struct Arguments {
     /// Print one line of JSON
     #[arg(long)]
     json: bool,
+    /// Also write the distributions as charts, in one web page
+    #[arg(long, value_name = "FILE", value_parser = page::destination)]
+    html: Option<PathBuf>,
 }
 
 fn bot(text: &str) -> Result<(String, bool), &'static str> {
@@ -62,6 +66,9 @@ impl Arguments {
             || PULSE.done(),
             |_| Ok(table.simulate(&simulation, &PULSE)?),
         )?;
+        if let Some(path) = &self.html {
+            page::write_charts(path, &self.input.table, &table, &statistics)?;
+        }
         if self.json {
             print_json(&as_json(&statistics))
         } else {

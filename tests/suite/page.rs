@@ -192,6 +192,24 @@ fn a_page_is_not_written_over_a_table() {
     assert_eq!(folder.read("t.coupes"), TRICKS);
 }
 
+/// The page of 200 throws of a die that scores its face, and the figures printed beside it.
+fn charts() -> (String, Value) {
+    let table = "deck { number: 1..6 } into die  piles die  players ann
+                 card throw { shuffle die; score top(die).number; if top(die).number > 4 { win } }  house throw";
+    let folder = Folder::with("t.coupes", table);
+    let printed = folder.run(&["simulate", "t.coupes", "--games", "200", "--json", "--html", "charts.html"]).json();
+    (folder.read("charts.html"), printed)
+}
+
+#[test]
+fn charts_hold_the_figures_that_simulate_prints() {
+    let (page, printed) = charts();
+    let data = data(&page);
+    assert_eq!((&data["wins"][0][1], &data["scores"][0]["mean"]), (&printed["wins"]["ann"], &printed["scores"]["ann"]));
+    let counts = Vec::from_iter(data["scores"][0]["bars"].as_array().unwrap().iter().map(|bar| number(&bar[1])));
+    assert_eq!((counts.len(), counts.iter().sum()), (6, 200));
+}
+
 /// Opens a page in headless Chromium, and gives the value of `script`, the body of a function, there.
 fn in_browser(page: &str, script: &str) -> Value {
     let driver = format!(
@@ -264,4 +282,15 @@ fn a_browser_shows_markup_as_text() {
     let page = view(&Folder::with("t.json", markup_table()), &["t.json"]);
     let script = "press('End'); return [all('img').length, text('h1'), text('#house .card'), text('.said')];";
     assert_eq!(in_browser(&page, script), json!([0, format!("</title>{MARKUP}&amp;"), MARKUP, format!("“{MARKUP}”")]));
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_charts_bars_are_as_tall_as_their_counts() {
+    let (page, _) = charts();
+    let script = "
+        const heights = all('figure:first-child .bar').slice(0, 6).map((bar) => bar.getBoundingClientRect().height);
+        const total = heights.reduce((sum, height) => sum + height);
+        return heights.map((height, index) => [String(index + 1), Math.round((200 * height) / total)]);";
+    assert_eq!(in_browser(&page, script), data(&page)["scores"][0]["bars"]);
 }

@@ -6,6 +6,7 @@ const MOST_FANNED = 60;
 const HOUSE_WINDOW = 40;
 
 const faceOf = (item) => data.cards[(item - FIRST_CARD) >> 1];
+const isLong = (words) => /[^\s-]{7}|.{22}/u.test(words);
 
 // A label as the parts of a card: what its corner shows, then a large sign or some words.
 function partsOf(label) {
@@ -26,7 +27,7 @@ function drawCard(item) {
     "card",
     corner && element("span", "corner", ...corner.map((part) => element("span", "", part))),
     pip && element("span", /\p{So}/u.test(pip) ? "pip" : "pip letters", pip),
-    words && element("span", /[^\s-]{8}|.{22}/u.test(words) ? "words long" : "words", words),
+    words && element("span", isLong(words) ? "words long" : "words", words),
   );
   const faceDown = item % 2 === 1;
   card.classList.toggle("back", faceDown);

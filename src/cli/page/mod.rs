@@ -1,5 +1,6 @@
 //! Self-contained web pages: data as JSON, and a fixed script that draws it.
 
+mod charts;
 mod interned;
 mod recording;
 mod sequence;
@@ -9,7 +10,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use coupes::{Run, Table, printable};
+use coupes::{Run, Statistics, Table, printable};
 use serde::Serialize;
 
 use super::output::{Failure, note};
@@ -27,6 +28,12 @@ const RUN: Kind = Kind {
     scripts: &[include_str!("replay.js"), include_str!("cards.js"), include_str!("run.js")],
 };
 
+const CHARTS: Kind = Kind {
+    body: include_str!("charts.html"),
+    styles: &[include_str!("charts.css")],
+    scripts: &[include_str!("charts.js")],
+};
+
 /// Where a page may go. `run --out` may name its input, and that habit must not cost anyone a table.
 pub fn destination(text: &str) -> Result<PathBuf, &'static str> {
     let path = PathBuf::from(text);
@@ -40,6 +47,11 @@ pub fn destination(text: &str) -> Result<PathBuf, &'static str> {
 /// Performs the run on the table that was read from `source`, and writes the page that replays it.
 pub fn write_run(path: &Path, source: &Path, table: Table, run: &Run) -> Result<(), Failure> {
     write(path, &RUN, &title(&table, source), &recording::record(table, run)?)
+}
+
+/// Writes the page that charts many games of the table that was read from `source`.
+pub fn write_charts(path: &Path, source: &Path, table: &Table, statistics: &Statistics) -> Result<(), Failure> {
+    write(path, &CHARTS, &title(table, source), &charts::charts(statistics, !table.scores().is_empty()))
 }
 
 fn title(table: &Table, source: &Path) -> String {

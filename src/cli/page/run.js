@@ -131,6 +131,9 @@ byId("slider").max = replay.last;
 byId("position").style.minWidth = `${2 * String(replay.last).length + 2}ch`;
 // In a game the house's cards are only phases, so they leave the room to the piles.
 replay.seek(0);
-const isPhase = (item) => faceOf(item)?.content === "{}";
-byId("house").classList.toggle("short", data.bands.length > 0 && replay.list(HOUSE).before.every(isPhase));
+const isPhase = (face) => face?.content === "{}";
+const hasOnlyPhases = replay.list(HOUSE).before.every((item) => isPhase(faceOf(item)));
+byId("house").classList.toggle("short", data.bands.length > 0 && hasOnlyPhases);
+const wordy = data.cards.filter((face) => !isPhase(face) && isLong(partsOf(face.label).words ?? ""));
+document.querySelector("main").classList.toggle("wordy", 5 * wordy.length > data.cards.length);
 followAddress();
