@@ -47,8 +47,8 @@ mod testing;
 
 pub use check::{Answer, Ending};
 pub use engine::{
-    Card, Decision, Detail, Dice, Effect, Explanation, HouseItem, Layout, Loader, Move, Outcome, Progress, Run, Spread,
-    Step, Table, Zone, split_moves,
+    Card, Decision, Detail, Dice, Effect, Explanation, HouseItem, Layout, Loader, Move, Outcome, Progress, Run,
+    Sitting, Spread, Step, Table, Tally, Zone, split_moves,
 };
 pub use load::{Disk, Game, NoFiles, Resolver, games, read_text, write_file};
 pub use model::{Code, Diagnostic, Error, Place, Severity, limits, printable};
@@ -58,4 +58,4 @@ pub use search::{
     Solution, Solver, Statistics, Verdict,
 };
 pub use syntax::{Form, Schema, format};
-pub use testing::{Coverage, Gap, Recorder, TestFailure, TestReport, TestResult, Tester, TestVerdict, snapshot};
+pub use testing::{Coverage, Gap, Recorder, TestFailure, TestReport, TestResult, TestVerdict, Tester, snapshot};
