@@ -12,6 +12,7 @@ mod init;
 mod input;
 mod output;
 mod page;
+mod play;
 mod run;
 mod schema;
 mod simulate;
@@ -36,6 +37,7 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Run(run::Arguments),
+    Play(play::Arguments),
     View(view::Arguments),
     Check(check::Arguments),
     Test(test::Arguments),
@@ -54,6 +56,7 @@ enum Command {
 pub fn main() -> ExitCode {
     let result = match Arguments::parse().command {
         Command::Run(arguments) => arguments.run(),
+        Command::Play(arguments) => arguments.run(),
         Command::View(arguments) => arguments.run(),
         Command::Check(arguments) => arguments.run(),
         Command::Test(arguments) => arguments.run(),

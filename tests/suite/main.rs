@@ -2,4 +2,6 @@
 
 #[cfg(feature = "cli")]
 mod page;
+#[cfg(feature = "cli")]
+mod player;
 mod support;

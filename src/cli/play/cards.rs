@@ -1,0 +1,139 @@
+//! Drawing one card.
+
+use coupes::Card;
+use ratatui::{
+    buffer::Buffer,
+    layout::Rect,
+    style::{Color, Modifier, Style},
+    text::Span,
+};
+use unicode_width::UnicodeWidthStr;
+
+use super::theme;
+
+pub enum Face {
+    Up {
+        label: String,
+        ink: Color,
+    },
+    /// A back, with how many cards it stands for if that is several.
+    Down(usize),
+    /// Where a card could lie.
+    Space,
+}
+
+impl Face {
+    pub fn of((card, is_face_down): (Option<Card<'_>>, bool)) -> Self {
+        card.filter(|_| !is_face_down)
+            .map_or(Self::Down(1), |card| Self::Up { label: card.label(), ink: theme::ink(card.colour()) })
+    }
+
+    pub fn label(&self) -> &str {
+        if let Self::Up { label, .. } = self { label } else { "" }
+    }
+}
+
+/// As much of the text as fits in `width` columns.
+pub fn cut(text: &str, width: usize) -> String {
+    let (span, mut used) = (Span::raw(text), 0);
+    let graphemes = span.styled_graphemes(Style::new()).map(|grapheme| grapheme.symbol);
+    graphemes.take_while(|symbol| (used += symbol.width(), used <= width).1).collect()
+}
+
+/// The same, with an ellipsis if something is left out.
+pub fn clip(text: &str, width: usize) -> String {
+    if text.width() <= width || width == 0 { cut(text, width) } else { cut(text, width - 1) + "…" }
+}
+
+/// Writes within `area`, from an offset. Whatever falls outside it or the screen is left out.
+pub fn write(buffer: &mut Buffer, area: Rect, (right, down): (u16, u16), text: &str, style: Style) {
+    let (x, y, area) = (area.x.saturating_add(right), area.y.saturating_add(down), area.intersection(buffer.area));
+    if area.contains((x, y).into()) {
+        buffer.set_stringn(x, y, text, usize::from(area.right() - x), style);
+    }
+}
+
+pub fn write_centred(buffer: &mut Buffer, area: Rect, down: u16, text: &str, style: Style) {
+    let text = clip(text, area.width.into());
+    write(buffer, area, ((area.width - text.width() as u16) / 2, down), &text, style);
+}
+
+/// A card as it lies.
+pub struct Drawing<'f> {
+    pub face: &'f Face,
+    /// The whole card.
+    pub area: Rect,
+    /// The part of it that no other card covers.
+    pub shown: Rect,
+    pub highlight: Option<Color>,
+    pub key: Option<(char, Style)>,
+}
+
+impl Drawing<'_> {
+    pub fn draw(&self, buffer: &mut Buffer) {
+        let (paper, ink) = match (self.face, self.highlight) {
+            (Face::Up { ink, .. }, Some(ground)) => {
+                (theme::marked(Color::Indexed(243), ground), theme::marked(*ink, ground))
+            }
+            (Face::Up { ink, .. }, None) => (theme::FACE, theme::FACE.fg(*ink)),
+            (_, Some(ground)) => (theme::marked(theme::BLACK, ground), theme::marked(theme::BLACK, ground)),
+            (Face::Down(_), None) => (theme::BACK, theme::BACK.patch(theme::STRONG)),
+            (Face::Space, None) => (theme::SPACE, theme::SPACE),
+        };
+        let ink = ink.add_modifier(Modifier::BOLD);
+        self.draw_outline(buffer, paper);
+        match self.face {
+            Face::Up { label, .. } => self.draw_label(buffer, label, ink),
+            Face::Down(count @ 2..) => {
+                write_centred(buffer, self.shown, self.shown.height / 2, &format!(" {count} "), ink)
+            }
+            _ => {}
+        }
+        if let Some((key, style)) = self.key {
+            let right = match self.area.height {
+                1 => 0,
+                _ if self.shown == self.area => self.area.width / 2,
+                _ => 1,
+            };
+            write(buffer, self.shown, (right, self.shown.height.saturating_sub(1)), &key.to_string(), style);
+        }
+    }
+
+    fn draw_outline(&self, buffer: &mut Buffer, paper: Style) {
+        let filling = if matches!(self.face, Face::Down(_)) { "░" } else { " " };
+        for down in 0..self.shown.height {
+            let (left, middle, right) = match down {
+                _ if self.area.height == 1 => ("[", filling, "]"),
+                0 => ("╭", "─", "╮"),
+                _ if down + 1 == self.area.height => ("╰", "─", "╯"),
+                _ => ("│", filling, "│"),
+            };
+            let line = [left, &middle.repeat(self.area.width.saturating_sub(2).into()), right].concat();
+            write(buffer, self.shown, (0, down), &line, paper);
+        }
+    }
+
+    /// The label goes in the top edge, which always shows. What does not fit there goes on below.
+    fn draw_label(&self, buffer: &mut Buffer, label: &str, ink: Style) {
+        let room = usize::from(self.shown.width.saturating_sub(1).min(self.area.width.saturating_sub(2)));
+        // A word may take the right edge rather than lose a letter.
+        let fit = |text: &str| if self.shown.width < self.area.width { cut(text, room) } else { clip(text, room + 1) };
+        if label.width() > room && self.shown.height > 2 {
+            let head =
+                cut(label, room + 1).rfind([' ', '-']).map_or_else(|| cut(label, room), |end| label[..end].into());
+            write(buffer, self.shown, (1, 0), &head, ink);
+            return write(buffer, self.shown, (1, 1), &fit(label[head.len()..].trim_start_matches([' ', '-'])), ink);
+        }
+        write(buffer, self.shown, (1, 0), &fit(label), ink);
+        // A short label that ends in a sign, such as a suit's, has it in the middle too.
+        let sign =
+            label.chars().last().filter(|sign| !sign.is_alphanumeric() && !sign.is_ascii() && label.width() <= 4);
+        if let Some(sign) = sign.filter(|_| self.shown == self.area && self.area.height > 2) {
+            write_centred(buffer, self.area, self.area.height / 2, &sign.to_string(), ink);
+            if self.area.height > 3 {
+                let right = self.area.width.saturating_sub(label.width() as u16 + 1);
+                write(buffer, self.area, (right, self.area.height - 1), label, ink);
+            }
+        }
+    }
+}

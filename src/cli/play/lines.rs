@@ -1,0 +1,131 @@
+//! Playing without a terminal: a move or a command on each line.
+
+use std::{
+    io::{self, BufRead, IsTerminal, Read},
+    path::PathBuf,
+    time::Instant,
+};
+
+use coupes::{Code, Error, Prospect, limits, printable};
+
+use super::game::{Game, Turn, fresh_seed};
+use crate::cli::output::{Failure, diagnose, print, style};
+
+const COMMANDS: &str = ":undo, :redo, :back, :forward, :run, :hint, :save [FILE], :new, :help and :quit";
+/// The trace is aligned, and printed, this many steps at a time.
+const PAGE: usize = 2_000;
+
+/// A refused line changes nothing and play goes on, but a script that had one fails in the end.
+pub fn play(game: &mut Game) -> Result<(), Failure> {
+    let (mut input, mut is_refused) = (io::stdin().lock(), false);
+    print(&game.summary())?;
+    show(game)?;
+    loop {
+        let (mut bytes, asked) = (Vec::new(), Instant::now());
+        if (&mut input).take(limits::INPUT_BYTES as u64).read_until(b'\n', &mut bytes)? == 0 {
+            break;
+        }
+        game.count_time(asked.elapsed());
+        match obey(game, String::from_utf8_lossy(&bytes).trim()) {
+            Ok(true) => {}
+            Ok(false) => break,
+            Err(Failure::Table(error)) => {
+                diagnose(error.diagnostics());
+                is_refused = true;
+            }
+            Err(failure) => return Err(failure),
+        }
+    }
+    if is_refused && !input.is_terminal() { Err(Failure::Reported) } else { Ok(()) }
+}
+
+/// Acts on a line, and says whether to read another.
+fn obey(game: &mut Game, line: &str) -> Result<bool, Failure> {
+    let Some(command) = line.strip_prefix(':') else {
+        // A bare answer may hold semicolons of its own.
+        let is_answer = game.moves().iter().any(|legal| legal.answer.is_some()) && !game.names_option(line);
+        let mut moves = coupes::split_moves(line);
+        if is_answer && !moves.is_empty() {
+            moves = vec![line.to_owned()];
+        }
+        for text in moves {
+            game.play_typed(&text)?;
+            show(game)?;
+        }
+        return Ok(true);
+    };
+    match command.split_once(' ').map_or((command, ""), |(name, rest)| (name, rest.trim())) {
+        ("quit", "") => return Ok(false),
+        ("help", "") => {
+            return print(&format!("Type a move or an answer. The commands are {COMMANDS}.\n")).map(|()| true);
+        }
+        ("hint", "") => return hint(game).map(|()| true),
+        ("save", file) => return save(game, file).map(|()| true),
+        ("undo", "") => game.undo()?,
+        ("redo", "") => game.redo()?,
+        ("back", "") => game.back()?,
+        ("forward", "") => game.forward()?,
+        ("run", "") => game.is_running = true,
+        ("new", "") => {
+            game.deal(fresh_seed())?;
+            print(&game.summary())?;
+        }
+        _ => {
+            let message = format!("unknown command `{line}`; the commands are {COMMANDS}");
+            return Err(Error::plain(Code::Request, message).into());
+        }
+    }
+    show(game).map(|()| true)
+}
+
+fn hint(game: &mut Game) -> Result<(), Failure> {
+    let mut text = game.ask_hint()? + "\n";
+    for (legal, prospect) in game.hint.iter().flat_map(|hint| &hint.moves) {
+        let prospect = match prospect {
+            Prospect::Winning => "winning",
+            Prospect::Losing => "losing",
+            Prospect::Unknown => "unknown",
+        };
+        text += &format!("  {prospect:7}  {}\n", printable(&legal.to_string()));
+    }
+    print(&text)
+}
+
+fn save(game: &mut Game, file: &str) -> Result<(), Failure> {
+    let path = if file.is_empty() { game.default_file() } else { PathBuf::from(file) };
+    if file.is_empty() && game.would_overwrite(&path) {
+        let message = format!("{0} exists already; `:save {0}` replaces it", path.display());
+        return Err(Error::plain(Code::File, message).into());
+    }
+    game.save(&path)?;
+    print(&format!("Saved {}\n", printable(&path.to_string_lossy())))
+}
+
+/// Runs on to my next decision, and prints the steps and the table.
+fn show(game: &mut Game) -> Result<(), Failure> {
+    let mut is_checked = false;
+    while game.is_busy() {
+        // Automatic steps are tried silently first, so that an endless loop prints no trace.
+        let is_automatic = matches!(game.turn, Turn::Automatic);
+        if is_automatic && !is_checked {
+            game.scratch().advance()?;
+        }
+        is_checked = is_automatic;
+        game.forward()?;
+        if game.news.len() >= PAGE {
+            trace(game)?;
+        }
+    }
+    trace(game)?;
+    let decision = match &game.turn {
+        Turn::Mine(decision) => Some(decision),
+        _ => None,
+    };
+    print(&format!("\n{}\n", coupes::picture(game.table(), decision, style())))
+}
+
+fn trace(game: &mut Game) -> Result<(), Failure> {
+    let mut steps = std::mem::take(&mut game.news);
+    steps.iter_mut().for_each(|step| (step.plan, step.explanations) = (None, Vec::new()));
+    print(&coupes::trace(&steps, style()))
+}
