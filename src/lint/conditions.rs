@@ -36,9 +36,7 @@ pub fn lint(findings: &mut Findings<'_>) {
             Routine::Value(term) => survey.inner_conditions(term),
         }
     }
-    for (condition, _) in shared.rules.attachments.iter().filter(|(condition, _)| condition.constant().is_none()) {
-        survey.condition(condition, true);
-    }
+    shared.rules.attachments.iter().for_each(|(condition, _)| survey.condition(condition, true));
     let is_settled = !plans_may_vary(shared);
     for (number, (_, plan)) in shared.rules.plans.iter().enumerate() {
         survey.plan = is_settled.then_some(number);
@@ -104,6 +102,10 @@ impl Survey<'_> {
 
     /// A part of a condition may well be settled by the card that has it, so only the `whole` is asked about that.
     fn condition(&mut self, term: &Term, whole: bool) {
+        // An absent condition is true, and has the span of something else.
+        if term.constant().is_some() && literal(self.shared, term).is_none() {
+            return;
+        }
         let of_these_cards = |survey: &mut Self| {
             let plan = survey.plan.filter(|_| whole)?;
             Some(Finding::Always(survey.judge.outcome(term, Some(plan))?, true))

@@ -125,16 +125,15 @@ impl<'t> Judge<'t> {
 
     /// Whether samples can stand for all the values of a comparison's sides. If not, it is an unknown itself.
     fn is_tried(&mut self, comparison: &Term, plan: Option<usize>) -> bool {
-        let (shared, sides) = (self.shared, &comparison.operands);
+        let sides = &comparison.operands;
         let is_ranked = matches!(comparison.operator, Operator::Compare(_, Some(_)));
-        let is_literal = |side: &Term| literal(shared, side).is_some();
-        (!is_ranked && sides.iter().any(is_literal))
-            || sides.iter().all(|side| is_literal(side) || self.domain(side, plan).few.is_some())
+        (!is_ranked && sides.iter().any(|side| self.known(side).is_some()))
+            || sides.iter().all(|side| self.known(side).is_some() || self.domain(side, plan).few.is_some())
     }
 
     fn side<'c>(&mut self, term: &'c Term, unknowns: &mut Unknowns<'c>) -> Side {
-        if let Some(value) = literal(self.shared, term) {
-            return Side::Known(self.sample(value));
+        if let Some(sample) = self.known(term) {
+            return Side::Known(sample);
         }
         // Two settings that have one value now are not the same thing.
         let is_same =
@@ -145,16 +144,23 @@ impl<'t> Judge<'t> {
         }))
     }
 
-    fn sample(&self, value: Value) -> Sample {
+    fn known(&self, term: &Term) -> Option<Sample> {
+        self.sample(literal(self.shared, term)?)
+    }
+
+    /// Nothing for a number with more digits than a float keeps, which could pass for its neighbour.
+    fn sample(&self, value: Value) -> Option<Sample> {
+        let (pool, digits) = (&self.shared.rules.pool, f64::DIGITS);
         match value.tag() {
-            Tag::Missing => Sample::Missing,
-            Tag::Integer | Tag::Number => Sample::Number(self.shared.rules.pool.as_float(value)),
-            _ => Sample::Other(value),
+            Tag::Missing => Some(Sample::Missing),
+            Tag::Integer => (value.0.unsigned_abs() < 10u64.pow(digits)).then_some(Sample::Number(value.0 as f64)),
+            Tag::Number => (pool.spell(value).len() <= digits as usize && pool.as_decimal(value).is_some())
+                .then(|| Sample::Number(pool.as_float(value))),
+            _ => Some(Sample::Other(value)),
         }
     }
 
     fn domain(&mut self, term: &Term, plan: Option<usize>) -> Rc<Domain> {
-        let anything = Domain { few: None, numbers: f64::MIN..=f64::MAX, may_be_missing: true };
         Rc::new(match term.operator {
             Operator::Field(column) if term.operands[0].kinds() == Kinds::CARD => {
                 let plan = plan.filter(|_| term.operands[0].operator == Operator::Slot(Slots::THIS));
@@ -170,18 +176,19 @@ impl<'t> Judge<'t> {
             }
             Operator::Count | Operator::HouseCount | Operator::Query(Query::Tally, _) => {
                 let may_be_missing = term.operands.first().is_some_and(|list| list.constant().is_none());
-                Domain { numbers: 0.0..=f64::MAX, may_be_missing, ..anything }
+                Domain { numbers: 0.0..=f64::MAX, may_be_missing, ..Domain::ANY }
             }
             operator if operator.is_condition() => {
-                Domain { few: Some([Value::FALSE, Value::TRUE].map(Sample::Other).into()), ..anything }
+                Domain { few: Some([Value::FALSE, Value::TRUE].map(Sample::Other).into()), ..Domain::ANY }
             }
-            _ => anything,
+            _ => Domain::ANY,
         })
     }
 
     fn domain_of(&self, values: impl Iterator<Item = Value>) -> Domain {
         let (mut few, mut low, mut high, mut may_be_missing) = (Vec::new(), f64::MAX, f64::MIN, false);
-        for sample in values.map(|value| self.sample(value)) {
+        for value in values {
+            let Some(sample) = self.sample(value) else { return Domain::ANY };
             few.extend((few.len() <= FEW && !few.contains(&sample)).then_some(sample));
             match sample {
                 Sample::Number(number) => (low, high) = (low.min(number), high.max(number)),
@@ -225,6 +232,8 @@ impl<'t> Judge<'t> {
 }
 
 impl Domain {
+    const ANY: Self = Self { few: None, numbers: f64::MIN..=f64::MAX, may_be_missing: true };
+
     fn samples(&self, literals: &[Sample]) -> Vec<Sample> {
         if let Some(few) = &self.few {
             return few.clone();
