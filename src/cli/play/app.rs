@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use coupes::{Error, Move, Progress, Step, printable};
+use coupes::{Code, Error, Move, Progress, Step, printable};
 use ratatui::layout::Rect;
 
 use super::{
@@ -18,6 +18,8 @@ use super::{
 /// Long enough to see each bot's move, or each step of a table that asks for none.
 const PACE: Duration = Duration::from_millis(600);
 const WATCHING_PACE: Duration = Duration::from_millis(200);
+/// How many automatic steps of a game are taken between two looks at the keys.
+const BURST: usize = 1_000;
 /// How many past steps are remembered for showing.
 const LOGGED: usize = 200;
 
@@ -78,11 +80,12 @@ pub struct App {
     pub board_scroll: usize,
     pub hits: Hits,
     pub is_done: bool,
-    saves_on_leaving: bool,
+    /// Where to save on leaving.
+    pub out: Option<PathBuf>,
 }
 
 impl App {
-    pub fn new(mut game: Game, saves_on_leaving: bool) -> Self {
+    pub fn new(mut game: Game, out: Option<PathBuf>) -> Self {
         let mut trial = game.scratch();
         let is_watched = trial.advance() != Ok(Progress::Decision)
             && trial.view_as(None).is_ok_and(|()| trial.moves_played().next().is_none());
@@ -101,7 +104,7 @@ impl App {
             board_scroll: 0,
             hits: Hits::default(),
             is_done: false,
-            saves_on_leaving,
+            out,
         };
         app.refresh();
         app
@@ -121,7 +124,11 @@ impl App {
     /// Does the next thing that needs no key.
     pub fn work(&mut self) {
         if !matches!(self.mode, Mode::Thinking) {
-            self.change(Game::forward);
+            let most = if self.is_watched { 0 } else { BURST };
+            self.change(|game| {
+                game.forward()?;
+                (0..most).try_for_each(|_| if matches!(game.turn, Turn::Automatic) { game.forward() } else { Ok(()) })
+            });
             return;
         }
         self.mode = Mode::Playing;
@@ -226,10 +233,11 @@ impl App {
 
     /// Asks first, if there is play to lose.
     pub fn attempt(&mut self, risk: Risk) {
-        let is_safe = match risk {
-            Risk::Quit => self.saves_on_leaving,
-            _ => self.game.table().is_finished(),
-        };
+        // If this fails the game stays open, to be saved somewhere else.
+        if let Some(path) = self.out.take_if(|_| matches!(risk, Risk::Quit)) {
+            return self.save(&path, true);
+        }
+        let is_safe = matches!(risk, Risk::Deal) && self.game.table().is_finished();
         if self.game.is_unsaved && !is_safe { self.mode = Mode::Confirming(risk) } else { self.accept(risk) }
     }
 
@@ -251,8 +259,8 @@ impl App {
 fn worded(error: &Error) -> String {
     let first = &error.diagnostics()[0];
     match (error.code(), first.places.first().filter(|place| !place.label.is_empty())) {
-        (coupes::Code::IllegalMove, Some(place)) => format!("{first} ({})", place.label),
-        (coupes::Code::IllegalMove, None) => first.to_string(),
+        (Code::IllegalMove, Some(place)) => format!("{first} ({})", place.label),
+        (Code::IllegalMove, None) => first.to_string(),
         _ => error.to_string().replace('\n', " "),
     }
 }

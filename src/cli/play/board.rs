@@ -93,7 +93,10 @@ pub fn draw(painter: &mut Painter<'_>, table: &Table, area: Rect, scroll: &mut u
     let across =
         few.iter().filter(|band| band.rank.is_none()).map(|band| band.zones.len() as u16).max().unwrap_or(1).max(1);
     let needed = |size: Size| few.iter().map(|band| usize::from(band.height(table, size))).sum::<usize>();
-    let fits = |size: &Size| needed(*size) <= area.height.into() && (size.height < 5 || across * 8 <= area.width);
+    let blocks = few.iter().filter(|band| band.rank.is_none_or(|rank| rank == 0)).count() as u16;
+    // The largest cards are used only with space between them.
+    let is_roomy = |size: Size| needed(size) + usize::from(blocks) <= area.height.into() && across * 8 <= area.width;
+    let fits = |size: &Size| if *size == SIZES[0] { is_roomy(*size) } else { needed(*size) <= area.height.into() };
     let size = SIZES.into_iter().find(fits).unwrap_or(SIZES[2]);
 
     let lone = few.iter().filter(|band| band.is_lone()).flat_map(Band::members);
@@ -114,7 +117,6 @@ pub fn draw(painter: &mut Painter<'_>, table: &Table, area: Rect, scroll: &mut u
     }
 
     let spare = usize::from(area.height).saturating_sub(needed(size)) as u16;
-    let blocks = few.iter().filter(|band| band.rank.is_none_or(|rank| rank == 0)).count() as u16;
     let gap = u16::from(spare >= blocks);
     let stretch = (spare - gap * blocks) / few.iter().filter(|band| band.has_columns()).count().max(1) as u16;
     let overflows = few.len() < bands.len() || needed(size) > area.height.into();
@@ -133,6 +135,12 @@ pub fn draw(painter: &mut Painter<'_>, table: &Table, area: Rect, scroll: &mut u
         }
         y += height + if band.rank.is_none_or(|rank| rank == 0) { gap } else { 0 };
     }
+}
+
+/// The width at which the piles of the fullest row still have gaps between them.
+pub fn least_width(table: &Table) -> u16 {
+    let piles = table.layout().into_iter().map(|band| if let Layout::Row(zones) = band { zones.len() } else { 0 });
+    piles.max().unwrap_or(0).min(100) as u16 * (NARROWEST + 1) + 1
 }
 
 /// A zone's whole name. Where there are several players, mine says so.
@@ -165,7 +173,18 @@ impl Board<'_> {
                 let mut room =
                     Rect { width: span.saturating_sub(1).max(span.min(NARROWEST)), ..rest }.intersection(area);
                 if !band.is_lone() {
-                    self.name(painter, zone, Rect { height: 1, ..room }.intersection(area), is_named);
+                    let kin = |other: &&Option<Zone<'_>>| {
+                        other.is_some_and(|other| name_parts(other.name()).0 == name_parts(zone.name()).0)
+                    };
+                    let is_first = zones[..at].last().is_none_or(|before| !kin(&before));
+                    let family = if is_first { zones[at..].iter().take_while(kin).count() as u16 * slot } else { 0 };
+                    let line = Rect { height: 1, ..room }.intersection(area);
+                    Self::name(
+                        painter,
+                        zone,
+                        line,
+                        (!is_named).then_some(Rect { width: family.saturating_sub(1), ..line }),
+                    );
                     (room.y, room.height) = (room.y + 1, room.height.saturating_sub(1));
                 }
                 let width =
@@ -176,22 +195,23 @@ impl Board<'_> {
         }
     }
 
-    /// The line above a pile: as much of its name as tells it apart, and a column's key.
-    fn name(&self, painter: &mut Painter<'_>, zone: Zone<'_>, area: Rect, is_family_named: bool) {
+    /// The line above a pile: as much of its name as tells it apart, and a column's key. If its family is not
+    /// named in the margin, the first of the family has the line above them all to name it in.
+    fn name(painter: &mut Painter<'_>, zone: Zone<'_>, area: Rect, above_all: Option<Rect>) {
         let ((family, index), whole) = (name_parts(zone.name()), caption(painter, zone));
-        let short = if index.is_empty() || index.parse::<i64>().is_ok() && !is_family_named { family } else { index };
-        let name = if whole.width() <= area.width.into() && !is_family_named { whole } else { printable(short).into() };
+        let is_whole = index.is_empty() || (above_all.is_some() && whole.width() <= area.width.into());
+        let name = if is_whole { whole } else { printable(index).into() };
         painter.hits.push((area, Spot::whole(zone.name())));
-        match painter.key(&Spot::whole(zone.name())).filter(|_| zone.spread() == Spread::Down) {
-            Some((key, is_open)) => {
+        match (zone.spread(), painter.key(&Spot::whole(zone.name())), above_all) {
+            (Spread::Down, Some((key, is_open)), _) => {
                 let text = if key.is_ascii_digit() { key.to_string() } else { format!("{key} {name}") };
                 write_centred(painter.buffer, area, 0, &text, if is_open { theme::KEY } else { theme::FELT });
             }
-            None if zone.spread() == Spread::Right => write(painter.buffer, area, (1, 0), &name, theme::FELT),
-            None if zone.spread() == Spread::Down && !index.is_empty() => {
-                write_centred(painter.buffer, area, 0, &printable(index), theme::FELT);
+            (Spread::Right, ..) => write(painter.buffer, area, (1, 0), &name, theme::FELT),
+            (Spread::None, _, Some(above_all)) if !is_whole && index.parse::<i64>().is_ok() => {
+                write_centred(painter.buffer, above_all, 0, &printable(family), theme::FELT);
             }
-            None => write_centred(painter.buffer, area, 0, &name, theme::FELT),
+            _ => write_centred(painter.buffer, area, 0, &name, theme::FELT),
         }
     }
 

@@ -118,13 +118,14 @@ impl Drawing<'_> {
         let room = usize::from(self.shown.width.saturating_sub(1).min(self.area.width.saturating_sub(2)));
         // A word may take the right edge rather than lose a letter.
         let fit = |text: &str| if self.shown.width < self.area.width { cut(text, room) } else { clip(text, room + 1) };
-        if label.width() > room && self.shown.height > 2 {
-            let head =
-                cut(label, room + 1).rfind([' ', '-']).map_or_else(|| cut(label, room), |end| label[..end].into());
-            write(buffer, self.shown, (1, 0), &head, ink);
-            return write(buffer, self.shown, (1, 1), &fit(label[head.len()..].trim_start_matches([' ', '-'])), ink);
+        let mut rest = label;
+        for down in 0..self.shown.height.saturating_sub(1).max(1) {
+            let is_last = down + 2 >= self.shown.height || rest.width() <= room;
+            let breaks = rest.match_indices([' ', '-']).map(|(at, _)| at).filter(|&at| at > 0 && !is_last);
+            let end = breaks.reduce(|best, at| if rest[..at].width() <= room { at } else { best });
+            write(buffer, self.shown, (1, down), &fit(&rest[..end.unwrap_or(rest.len())]), ink);
+            rest = end.map_or("", |end| &rest[end + 1..]);
         }
-        write(buffer, self.shown, (1, 0), &fit(label), ink);
         // A short label that ends in a sign, such as a suit's, has it in the middle too.
         let sign =
             label.chars().last().filter(|sign| !sign.is_alphanumeric() && !sign.is_ascii() && label.width() <= 4);

@@ -1,6 +1,6 @@
 //! What each key and click does.
 
-use coupes::{Spread, printable};
+use coupes::{Card, Move, Spread, printable};
 use ratatui::{
     crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind},
     layout::Position,
@@ -85,7 +85,7 @@ impl App {
     }
 
     /// The move that Space plays: the only one that names nothing.
-    pub fn bare_move(&self) -> Option<&coupes::Move> {
+    pub fn bare_move(&self) -> Option<&Move> {
         let mut bare = self.game.moves().iter().filter(|legal| legal.words.len() == 1 && legal.answer.is_none());
         bare.next().filter(|_| bare.next().is_none())
     }
@@ -98,7 +98,7 @@ impl App {
             KeyCode::Enter => return self.submit(entry, text.trim()),
             KeyCode::Down | KeyCode::Up if is_move => return self.move_cursor(code == KeyCode::Down),
             KeyCode::Tab if is_move => {
-                let blankless = |legal: &coupes::Move| coupes::Move { answer: None, ..legal.clone() }.to_string();
+                let blankless = |legal: &Move| Move { answer: None, ..legal.clone() }.to_string();
                 text = self.selected().map_or(text, |gesture| blankless(&gesture.legal));
             }
             KeyCode::Backspace => _ = text.pop(),
@@ -171,22 +171,30 @@ impl App {
 
     fn follow_pick(&mut self) {
         self.narrowed();
-        if let Some(gesture) = self.chooser.chosen() {
-            self.play(gesture.legal.clone());
+        match self.chooser.chosen() {
+            Some(gesture) => self.play(gesture.legal.clone()),
+            None => self.message = self.chooser.picked.last().and_then(|spot| plan_line(self.card_at(spot)?)).map(Ok),
         }
+    }
+
+    fn card_at(&self, spot: &Spot) -> Option<Card<'_>> {
+        let (card, is_face_down) = self.game.table().zone(&spot.zone)?.cards().nth(spot.card?)?;
+        card.filter(|_| !is_face_down)
     }
 
     /// What there is to say about a spot that no move starts from.
     fn describe(&self, spot: &Spot) -> String {
-        let card = self.game.table().zone(&spot.zone).zip(spot.card).and_then(|(zone, at)| zone.cards().nth(at));
-        let text = match card {
-            Some((Some(card), false)) => match card.plan(usize::from(u16::MAX)) {
-                Some(plan) => format!("{}: {}", card.label(), plan.split_whitespace().collect::<Vec<_>>().join(" ")),
-                None if self.game.moves().is_empty() => format!("{}: {}", card.label(), card.content()),
-                None => format!("{} has no move", card.label()),
-            },
-            _ => format!("No move starts from {}", spot.zone),
-        };
-        printable(&text).into_owned()
+        let card = self.card_at(spot);
+        card.and_then(plan_line).unwrap_or_else(|| match card {
+            Some(card) if self.game.moves().is_empty() => format!("{}: {}", card.label(), printable(&card.content())),
+            Some(card) => format!("{} has no move", card.label()),
+            None => format!("No move starts from {}", printable(&spot.zone)),
+        })
     }
+}
+
+/// A card's label and its plan, on one line.
+fn plan_line(card: Card<'_>) -> Option<String> {
+    let plan = card.plan(u16::MAX.into())?;
+    Some(format!("{}: {}", card.label(), printable(&plan.split_whitespace().collect::<Vec<_>>().join(" "))))
 }

@@ -111,6 +111,12 @@ fn gesture(table: &Table, trial: Option<&mut Table>, legal: &Move) -> Gesture {
             gesture.spots.push(Spot::whole(word));
         }
     }
+    // A pile that is named only to say where a card lies needs no pick of its own.
+    gesture.spots.dedup_by(|later, earlier| {
+        let is_one = later.meets(earlier) && later.card.is_some() != earlier.card.is_some();
+        earlier.card = earlier.card.or(later.card.filter(|_| is_one));
+        is_one
+    });
     let Some((from, to)) = route else { return gesture };
     let top = |name: &str| table.zone(name).and_then(|zone| zone.cards().last());
     let shows_top = top(&from).is_some_and(|(card, _)| card.is_some());

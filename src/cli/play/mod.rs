@@ -4,6 +4,7 @@ mod app;
 mod board;
 mod cards;
 mod events;
+mod footer;
 mod game;
 mod gestures;
 mod lines;
@@ -58,16 +59,16 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<(), Failure> {
-        let mut game = self.game()?;
+        let (mut game, mut out) = (self.game()?, self.out.clone());
         let played = if self.is_full_screen() {
-            let mut app = app::App::new(game, self.out.is_some());
+            let mut app = app::App::new(game, out);
             let played = terminal::play(&mut app);
-            game = app.game;
+            (game, out) = (app.game, app.out);
             played.map_err(Failure::from)
         } else {
             lines::play(&mut game)
         };
-        if let Some(path) = &self.out {
+        if let Some(path) = &out {
             game.save(path)?;
         }
         played?;

@@ -41,7 +41,11 @@ pub fn draw(buffer: &mut Buffer, app: &mut App, mut area: Rect) {
         let scores: Vec<String> = scores.iter().take(20).map(|(name, score)| format!("{name}:{score}")).collect();
         section(buffer, &mut area, "Scores", wrapped(&Line::from(printable(&scores.join(" ")).into_owned()), width));
     }
-    let mut past = fold(app.log.iter().rev().take(area.height.into()).rev().flat_map(told).collect(), width);
+    let is_alone = table.players().nth(1).is_none();
+    let mut past = fold(
+        app.log.iter().rev().take(area.height.into()).rev().flat_map(|step| told(step, is_alone)).collect(),
+        width,
+    );
     past.drain(..past.len().saturating_sub(usize::from(area.height).saturating_sub(1)));
     section(buffer, &mut area, "So far", past);
 }
@@ -86,8 +90,14 @@ fn move_line(app: &App, gesture: &Gesture, is_selected: bool, width: usize) -> L
         legal if legal.answer.is_some() || matches!(app.mode, Mode::Typing(Entry::Move, _)) => legal.to_string(),
         // The question is on the screen, so its answers stand alone.
         legal if legal.prompt.is_some() && legal.words.len() == 2 => legal.words[1].clone(),
-        _ if gesture.words.join(" ").width() <= room => gesture.words.join(" "),
-        _ => gesture.words.iter().map(|word| shortened(word)).collect::<Vec<_>>().join(" "),
+        _ => {
+            let spelled =
+                |letters| gesture.words.iter().map(|word| shortened(word, letters)).collect::<Vec<_>>().join(" ");
+            [gesture.words.join(" "), spelled(3)]
+                .into_iter()
+                .find(|text| text.width() <= room)
+                .unwrap_or_else(|| spelled(0))
+        }
     };
     let style = match (is_selected, app.cursor) {
         (true, Some(_)) => theme::marked(theme::BLACK, theme::PICKED),
@@ -98,20 +108,20 @@ fn move_line(app: &App, gesture: &Gesture, is_selected: bool, width: usize) -> L
     Line::from(vec![pointer, key, mark, Span::styled(clip(&printable(&text), room), style)])
 }
 
-/// A pile's name without its family, if the index says enough.
-fn shortened(word: &str) -> String {
+/// A pile's name without its family, of which a plain number keeps a few letters.
+fn shortened(word: &str, letters: usize) -> String {
     match name_parts(word) {
         (_, "") => word.into(),
-        (family, index) if index.parse::<i64>().is_ok() => format!("{} {index}", cut(family, 3)),
+        (family, index) if letters > 0 && index.parse::<i64>().is_ok() => format!("{} {index}", cut(family, letters)),
         (_, index) => index.into(),
     }
 }
 
 /// A step as the log tells it: the move, and what cannot be read from the move.
-fn told(step: &Step) -> Vec<Line<'static>> {
+fn told(step: &Step, is_alone: bool) -> Vec<Line<'static>> {
     let mut lines = Vec::from_iter(step.played.as_ref().map(|played| {
-        let played = played.split(' ').map(|word| if word.contains(',') { shortened(word) } else { word.into() });
-        let player = step.player.as_ref().map(|player| format!("{player} ")).unwrap_or_default();
+        let played = played.split(' ').map(|word| if word.contains(',') { shortened(word, 0) } else { word.into() });
+        let player = step.player.as_ref().filter(|_| !is_alone).map(|player| format!("{player} ")).unwrap_or_default();
         Line::from(player + &played.collect::<Vec<_>>().join(" "))
     }));
     let mut has_moved = step.played.is_none();
@@ -133,7 +143,7 @@ fn told(step: &Step) -> Vec<Line<'static>> {
 }
 
 fn current(table: &Table, width: usize) -> Vec<Line<'static>> {
-    let line = |text: &str, style: Style| Line::styled(clip(&printable(text), LONGEST), style);
+    let line = |text: &str, style: Style| Line::styled(printable(text).into_owned(), style);
     let mut lines = Vec::new();
     if let Some(card) = table.current() {
         lines.push(line(&card.label(), theme::KEY));
@@ -188,7 +198,7 @@ fn fold(lines: Vec<Line<'static>>, width: usize) -> Vec<Line<'static>> {
 
 /// A line of one style, broken at spaces where it has them. Later parts are indented under the first.
 pub fn wrapped(line: &Line<'_>, width: usize) -> Vec<Line<'static>> {
-    let text = line.to_string();
+    let text = clip(&line.to_string(), LONGEST);
     let (mut rest, mut lines) = (text.trim_start(), Vec::new());
     let own = (text.len() - rest.len()).min(width / 2);
     loop {

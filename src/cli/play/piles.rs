@@ -112,8 +112,12 @@ impl Painter<'_> {
             self.card(zone, Some(*at), face, whole, shown.intersection(area), is_top);
             x += stride(face, most);
         }
-        if faces[left_out].0 > 0 {
-            write(self.buffer, area, (0, card.height / 2), "┆", Style::new());
+        let hidden = faces[left_out].0;
+        if hidden > 0 {
+            let has_room =
+                card.height > 1 && self.key(&Spot { card: Some(hidden), ..Spot::whole(zone.name()) }).is_none();
+            let more = if has_room { format!("+{hidden}") } else { "…".into() };
+            write(self.buffer, area, (0, card.height - 1), &more, Style::new().fg(Color::Indexed(242)));
         }
     }
 

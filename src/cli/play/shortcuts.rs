@@ -52,7 +52,10 @@ impl Shortcuts {
 
     /// The largest numbered family gets its numbers, and the rest get letters.
     fn give_piles(&mut self, piles: &[Zone<'_>], free: &mut Vec<char>) {
-        let digit = |zone: &Zone<'_>| name_parts(zone.name()).1.parse::<char>().ok().filter(char::is_ascii_digit);
+        let digit = |zone: &Zone<'_>| match name_parts(zone.name()).1 {
+            "10" => Some('0'),
+            index => index.parse::<char>().ok().filter(char::is_ascii_digit),
+        };
         let numbered: Vec<&str> =
             piles.iter().filter(|zone| digit(zone).is_some()).map(|zone| name_parts(zone.name()).0).collect();
         let largest = numbered.iter().max_by_key(|family| numbered.iter().filter(|other| other == family).count());

@@ -42,12 +42,12 @@ fn run(app: &mut App) -> io::Result<()> {
     // Without this, pasted text would be taken for keys. Not every console has it.
     _ = execute!(io::stdout(), EnableBracketedPaste);
     let mut terminal = Terminal::new(CrosstermBackend::new(BufWriter::new(io::stdout())))?;
-    let mut changed = Instant::now();
+    let (mut changed, mut counted) = (Instant::now(), Instant::now());
     while !app.is_done {
         terminal.draw(|frame| screen::draw(frame, app))?;
-        let (due, drawn) = (app.delay().map(|delay| delay.saturating_sub(changed.elapsed())), Instant::now());
+        let due = app.delay().map(|delay| delay.saturating_sub(changed.elapsed()));
         let event = event::poll(due.unwrap_or(IDLE).min(IDLE))?.then(event::read).transpose()?;
-        app.game.count_time(drawn.elapsed());
+        app.game.count_time(std::mem::replace(&mut counted, Instant::now()).elapsed());
         let steps = app.game.table().steps_taken();
         match event {
             Some(event) => app.handle(&event),
