@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::loader::placed;
 use crate::{
-    check::{Catalogue, Ending, Rules, Slots},
+    check::{Action, Catalogue, Ending, Rules, Slots},
     compile::wants_masks,
-    machine::{Board, CLOSE, Deal, House, Machine, OPEN},
+    machine::{Board, CLOSE, Deal, House, Keeping, Machine, OPEN},
     model::{Code, Node, Problem, Problems, Shape, Span, Tree, Value, either, limits, plural, quoted},
     syntax::placed_cards,
 };
@@ -188,6 +188,11 @@ pub fn machine(table: Node<'_>, rules: &Rules, house: House, problems: &mut Prob
     });
     let mut machine =
         Machine::new(rules.slots, Board::new(rules, wants_masks(rules) && !made_cards), house, rules.pool.clone());
+    if rules.cards.has_copies() && has_face_down_cards(table, rules) {
+        // A mask cannot say in which order copies lie, and that shows once they face different ways.
+        let masked = machine.board.piles.iter_mut().filter(|pile| pile.keeping == Keeping::Masked);
+        masked.for_each(|pile| pile.keeping = Keeping::Sorted);
+    }
     let mut laid = vec![0; if rules.zones.all.is_empty() { 0 } else { rules.cards.definition_count() }];
     for (name, list) in table.at("players").members().chain(table.at("piles").members()) {
         let zone = rules.zones.all.get_index_of(name.characters()).unwrap_or_default();
@@ -217,6 +222,16 @@ pub fn machine(table: Node<'_>, rules: &Rules, house: House, problems: &mut Prob
     }
     problems.keep(read_rest(table, rules, &mut machine));
     machine
+}
+
+/// Whether any card can be face down, now, earlier or later.
+fn has_face_down_cards(table: Node<'_>, rules: &Rules) -> bool {
+    let turns_down = |action: &Action| match action {
+        Action::Move(route) | Action::Transfer(route) => route.face_up == Some(false),
+        action => matches!(action, Action::Flip(false)),
+    };
+    let mut changes = table.at("history").items().flat_map(|entry| entry.at("changes").items());
+    table.get("faceDown").is_some() || rules.has_action(turns_down) || changes.any(|change| change.kind() == "flip")
 }
 
 fn read_rest(table: Node<'_>, rules: &Rules, machine: &mut Machine) -> Result<(), Problem> {

@@ -243,7 +243,10 @@ impl Board {
             Keeping::Ordered => pile.cards.insert(position as usize, card),
             Keeping::Sorted => {
                 let definition = |card: u32| self.definitions[card as usize];
-                pile.cards.insert(pile.cards.partition_point(|&other| definition(other) <= definition(card)), card);
+                // Among its own copies, which may face the other way, the position counts.
+                let first = pile.cards.partition_point(|&other| definition(other) < definition(card));
+                let last = pile.cards.partition_point(|&other| definition(other) <= definition(card));
+                pile.cards.insert((position as usize).clamp(first, last), card);
             }
         }
         pile.count += 1;

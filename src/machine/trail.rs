@@ -186,8 +186,8 @@ impl Machine {
             Change::Set { slot, was } => Event::Set { slot: slot as usize, was },
             Change::Card { card, from, at } => {
                 let (to, place) = located(card);
-                // A sorted zone does not say where the card was, so that is worked out.
-                let at = match board.piles.get(from as usize).filter(|pile| pile.keeping != Keeping::Ordered) {
+                // A masked zone does not say where the card was, so that is worked out.
+                let at = match board.piles.get(from as usize).filter(|pile| pile.keeping == Keeping::Masked) {
                     Some(_) => board
                         .cards(from as usize)
                         .filter(|&other| board.definitions[other as usize] < board.definitions[card as usize])
