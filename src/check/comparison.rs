@@ -17,6 +17,9 @@ impl Resolver<'_, '_> {
             _ => [false, true, true],
         };
         let order = left.of.own.order.or(right.of.own.order);
+        if order.is_none() && left.kinds() == Kinds::TEXT {
+            return self.ordered(left, None);
+        }
         let [left, right] = [left, right].map(|side| self.ordered(side, order));
         if right.of.own.order.is_some_and(|theirs| Some(theirs) != order) {
             return self.mistake(Problem::new(Code::Order, span, "these two fields have different declared orders"));

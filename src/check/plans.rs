@@ -167,8 +167,11 @@ impl<'t> Resolver<'t, '_> {
     pub fn assignment(&mut self, name: Node<'t>, value: Term, span: Span) -> Plan {
         let Some(variable) = self.names.variables.get_index_of(name.characters()) else {
             let problem = Problem::unknown("variable", name.characters(), name.span(), self.names.variables.keys());
+            let is_local = self.scope.locals.iter().any(|(local, _)| *local == name.characters());
             let near = problem.help.as_ref().is_some_and(|help| help.starts_with("did"));
-            self.problems.add(if near {
+            self.problems.add(if is_local {
+                problem.help("a parameter or a `let` never changes; only a `var` of the table does")
+            } else if near {
                 problem
             } else {
                 problem.help(format!("declare it: `var {}`", name.characters()))

@@ -137,7 +137,11 @@ impl Zones {
         let (first, span) = (self.all.len(), name.span());
         let count = axes.iter().fold(1usize, |count, (_, values)| count.saturating_mul(values.len()));
         if count > limits::PILES - first.min(limits::PILES) {
-            return problems.add(Problem::new(Code::Limit, span, format!("piles pass the limit of {}", limits::PILES)));
+            return problems.add(Problem::new(
+                Code::Limit,
+                span,
+                format!("the table passes the limit of {} piles", limits::PILES),
+            ));
         }
         let mut family = family(declaration, first..first + count, axes, Value::zone(first));
         for zone in family.zones.clone() {

@@ -53,7 +53,7 @@ impl Loader<'_> {
                 self.problems.add(Problem::new(
                     Code::Limit,
                     include.span,
-                    format!("includes pass the limit of {}", limits::INCLUDES),
+                    format!("the table passes the limit of {} includes", limits::INCLUDES),
                 ));
                 return None;
             } else if include.shape() == Shape::Text {

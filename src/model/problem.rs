@@ -144,8 +144,10 @@ impl Problem {
         let known: Vec<T> = known.into_iter().filter(|other| other.as_ref().len() <= 80).take(20_000).collect();
         let lower: String = name.chars().take(80).flat_map(char::to_lowercase).collect();
         let distance = |other: &T| strsim::osa_distance(&lower, &other.as_ref().to_lowercase());
+        // Any name of one letter is one edit from any other.
+        let near = Some(lower.chars().count()).filter(|&length| length > 1).map_or(0, |length| length.div_ceil(3));
         match known.iter().min_by_key(|other| distance(other)) {
-            Some(nearest) if distance(nearest) <= lower.chars().count().div_ceil(3) => {
+            Some(nearest) if distance(nearest) <= near => {
                 self.help(format!("did you mean {}?", quoted(nearest.as_ref())))
             }
             Some(_) => {

@@ -68,7 +68,15 @@ impl Validation<'_> {
         placed_cards(table, &mut |card| match card.shape() {
             Shape::Text => {}
             Shape::Object => self.card(card),
-            _ => schema::check(card, card.to_value(), &["players", "a card", "0"], self.problems),
+            shape => {
+                let help = match shape {
+                    Shape::List => "only the house nests",
+                    _ => "an id is always text, so it goes in double quotes",
+                };
+                let problem =
+                    Problem::new(Code::Schema, card.span(), "expected a card's id, or a card written in place");
+                self.problems.add(problem.help(help));
+            }
         });
     }
 

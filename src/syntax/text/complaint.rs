@@ -98,8 +98,10 @@ pub fn complain(rule: Rule, text: &str, position: usize, locate: impl Fn(usize, 
     let (found, rest) = after.split_at(length);
     let last_line = before.trim_end().lines().next_back().filter(|line| !line.contains('#') && !line.contains("//"));
     let previous = last_line.and_then(|line| line.split_whitespace().next_back());
+    let previous = previous.map(|word| word.rsplit(['(', '[']).next().filter(|end| !end.is_empty()).unwrap_or(word));
     let wanted = wanted(rule).unwrap_or_default();
     let message = match previous.filter(|_| rule != Rule::wanted_declaration) {
+        _ if rule == Rule::wanted_quote => format!("expected {wanted} before the end of the line"),
         Some(word) => format!("expected {wanted} after {}", quoted(word)),
         None => format!("expected {}", wanted.trim_end_matches(',')),
     };
@@ -118,9 +120,22 @@ pub fn complain(rule: Rule, text: &str, position: usize, locate: impl Fn(usize, 
         _ if found == "&" || found == "|" || found == "!" => {
             problem.help("conditions are joined with `and`, `or` and `not`")
         }
+        Rule::wanted_declaration if found == "{" && previous.is_none() => problem.help("a table in JSON ends in .json"),
+        Rule::wanted_colon if last_line.is_some_and(follows_a_value) => {
+            problem.help("text of several words goes in double quotes")
+        }
+        Rule::wanted_plan_or_brace if after.is_empty() || (DECLARATIONS.contains(&found) && before.ends_with('\n')) => {
+            problem.help("is a `}` missing before this?")
+        }
         _ if !found.starts_with(char::is_alphanumeric) => problem,
+        Rule::wanted_plan | Rule::wanted_plan_or_brace if matches!(next_word, "+=" | "-=") => {
+            problem.help(format!("write `{found} = {found} {} …`", &next_word[..1]))
+        }
         Rule::wanted_plan | Rule::wanted_plan_or_brace if strsim::osa_distance(next_word, "tricks") <= 2 => {
             problem.help(format!("did you mean `{found} tricks`?"))
+        }
+        Rule::wanted_plan | Rule::wanted_plan_or_brace if rest.split_whitespace().nth(1) == Some("tricks") => {
+            problem.help(format!("a computed party goes in parentheses: `({found}{next_word}) tricks`"))
         }
         Rule::wanted_plan | Rule::wanted_plan_or_brace => problem.suggest(found, PLANS),
         Rule::wanted_declaration if DECLARATIONS.iter().any(|word| strsim::osa_distance(found, word) <= 2) => {
@@ -135,4 +150,10 @@ pub fn complain(rule: Rule, text: &str, position: usize, locate: impl Fn(usize, 
         }
         _ => problem,
     }
+}
+
+/// Whether a line ends like `name: The Hermit`, whose last word is read as the next field's name.
+fn follows_a_value(line: &str) -> bool {
+    let mut words = line.split_whitespace().rev().skip(1);
+    words.next().is_some_and(|value| !value.ends_with([',', '"'])) && words.next().is_some_and(|key| key.ends_with(':'))
 }

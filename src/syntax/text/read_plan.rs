@@ -5,7 +5,7 @@ use super::{
     reader::{Pair, Parts, Read, Reader},
 };
 use crate::{
-    model::{Code, Problem, Span},
+    model::{Code, Problem, Shape, Span},
     syntax::{Plans, validate::too_deep},
 };
 
@@ -188,6 +188,11 @@ impl<'a> Reader<'a> {
                 ));
             }
             let cards = self.maybe(what, Self::reference)?;
+            if let Some(count) = cards.filter(|cards| cards.shape() == Shape::Number) {
+                let problem =
+                    Problem::new(Code::Syntax, count.span, "expected `from` and a pile after a number of cards");
+                return Err(problem.help("as in `move 1 from stock to waste`"));
+            }
             return Ok(self.term(span, "move", &[("cards", cards), to, to_bottom, face]));
         };
         let count = ("count", self.maybe(what, Self::value)?);
