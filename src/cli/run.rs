@@ -67,6 +67,11 @@ impl Arguments {
         // The run is made silently first, so that a mistake or an endless loop prints no trace.
         let start = (!self.json || self.explain).then(|| table.clone());
         run.perform(&mut table, |_| Ok::<_, Error>(()))?;
+        let decision = match (!self.json).then(|| table.decision()) {
+            Some(Err(error)) if run.steps.is_none() && !run.reverse => return Err(error.into()),
+            // A mistake in a step that the run never came to is not this run's.
+            listed => listed.and_then(Result::ok).flatten(),
+        };
         let json = self.json.then(|| table.to_json()).transpose()?;
         if let Some(path) = &self.out {
             table.save(path)?;
@@ -79,11 +84,7 @@ impl Arguments {
         }
         match json {
             Some(json) => print(&json),
-            None => {
-                // A mistake in the next step is not this run's.
-                let decision = table.decision().unwrap_or_default();
-                print(&coupes::picture(&table, decision.as_ref(), style()))
-            }
+            None => print(&coupes::picture(&table, decision.as_ref(), style())),
         }
     }
 

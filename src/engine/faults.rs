@@ -40,6 +40,9 @@ impl Names<'_, '_> {
             None if problem.message.contains("operations") => {
                 problem.help("if it does end, raise the limit with --max-steps")
             }
+            None if problem.message.contains("before any option") => problem.help(
+                "a false `require` fails, and so does a `move` of more cards than there are; use `if`, `otherwise` or `up to`",
+            ),
             None => problem,
         }
     }
@@ -52,7 +55,15 @@ impl Names<'_, '_> {
 
     /// A value as a move spells it, before any quoting.
     pub fn word(self, value: Value) -> String {
+        self.word_within(value, 4)
+    }
+
+    fn word_within(self, value: Value, depth: usize) -> String {
         match value.tag() {
+            Tag::List if depth > 0 => {
+                let items = self.machine.pool.items(value).iter().map(|&item| self.word_within(item, depth - 1));
+                format!("[{}]", items.collect::<Vec<_>>().join(","))
+            }
             Tag::Card => {
                 let definition = self.definition(value);
                 self.rules
@@ -63,7 +74,7 @@ impl Names<'_, '_> {
             }
             Tag::Zone => self.rules.zones.name(value.index()).to_owned(),
             Tag::Missing | Tag::List | Tag::Object => {
-                self.show_within(value, &|_| true, 4, usize::MAX).replace(", ", ",")
+                self.show_within(value, &|_| true, depth, usize::MAX).replace(", ", ",")
             }
             _ => self.machine.pool.spell(value),
         }

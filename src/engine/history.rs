@@ -3,6 +3,7 @@
 use super::{
     faults::Names,
     position::{flatten, same_card, whole, zone},
+    terms::Terms,
 };
 use crate::{
     check::{Rules, Slots},
@@ -18,7 +19,7 @@ pub fn write<'t>(names: Names<'t, '_>, spelled: &'t [(usize, String)]) -> Result
     if names.machine.trail.is_empty() {
         return Ok(entries);
     }
-    let mut machine = names.machine.clone();
+    let (mut machine, terms) = (names.machine.clone(), Terms::new(names, &|_| true));
     machine.log = Some(Box::default());
     while !machine.trail.is_empty() {
         let (length, recorded) = (machine.trail.len(), machine.last_step_is_recorded());
@@ -30,7 +31,7 @@ pub fn write<'t>(names: Names<'t, '_>, spelled: &'t [(usize, String)]) -> Result
             spelled.next_if(|(after, _)| *after == length).map(|(_, text)| ("move", Json::text(text.as_str()))),
         );
         let changes =
-            events.iter().rev().filter_map(|event| change(names, event).transpose()).collect::<Result<Vec<_>, _>>()?;
+            events.iter().rev().filter_map(|event| change(&terms, event).transpose()).collect::<Result<Vec<_>, _>>()?;
         entry.extend((!changes.is_empty()).then_some(("changes", Json::List(changes))));
         if let Some(Event::Stepped { index, next, stretch }) = events.first() {
             entry.extend((next <= index).then(|| ("again", Json::number(next))));
@@ -42,8 +43,8 @@ pub fn write<'t>(names: Names<'t, '_>, spelled: &'t [(usize, String)]) -> Result
     Ok(entries)
 }
 
-fn change<'t>(names: Names<'t, '_>, event: &Event) -> Result<Option<Json<'t>>, Problem> {
-    let rules = names.rules;
+fn change<'t>(terms: &Terms<'t, '_>, event: &Event) -> Result<Option<Json<'t>>, Problem> {
+    let (names, rules) = (terms.names, terms.names.rules);
     let zone = |zone: u32| if zone == NOWHERE { Json::Null } else { Json::text(rules.zones.name(zone as usize)) };
     let (kind, members) = match *event {
         Event::Moved { ref cards, block, reversed } => {
@@ -69,8 +70,8 @@ fn change<'t>(names: Names<'t, '_>, event: &Event) -> Result<Option<Json<'t>>, P
         ),
         Event::Set { slot, was } => {
             match slot.checked_sub(rules.slots.variables).and_then(|variable| rules.variables.get_index(variable)) {
-                Some((name, _)) => ("set", vec![("variable", Json::text(name.as_str())), ("was", names.term(was)?)]),
-                None => ("score", vec![("player", zone((slot - Slots::SCORES) as u32)), ("was", names.term(was)?)]),
+                Some((name, _)) => ("set", vec![("variable", Json::text(name.as_str())), ("was", terms.write(was)?)]),
+                None => ("score", vec![("player", zone((slot - Slots::SCORES) as u32)), ("was", terms.write(was)?)]),
             }
         }
         Event::Ended => ("end", Vec::new()),

@@ -12,6 +12,7 @@ mod save;
 mod sitting;
 mod steps;
 mod table;
+mod terms;
 mod touched;
 mod view;
 

@@ -7,7 +7,7 @@ use crate::{
     check::Answer,
     compile::{Attempt, Moves, Program, Turn},
     machine::Fault,
-    model::{Code, Error, Tag, Value, comparable, descend, quoted},
+    model::{Code, Error, Problem, Tag, Value, comparable, descend, limits, quoted},
     syntax::write_string,
 };
 
@@ -110,6 +110,17 @@ impl Table {
             Ok(Turn::Stepped) => machine.unlogged(|machine| machine.step_back()),
             Ok(_) => {}
             Err(fault) => return Err(self.error(*fault)),
+        }
+        if moves.len() > limits::MOVES {
+            let message = format!("this decision passes the limit of {} legal moves", limits::MOVES);
+            return Err(self.at_current(Problem::unplaced(Code::Limit, message)));
+        }
+        // Listing takes the step back, and its new copies with it.
+        let is_gone = |value: &Value| value.tag() == Tag::Card && value.index() >= self.machine.board.places.len();
+        if moves.iter().flatten().any(is_gone) {
+            let problem =
+                Problem::unplaced(Code::Step, "a move cannot name a copy that a trick of the same step makes");
+            return Err(self.at_current(problem.help("give the decision a card of its own")));
         }
         Ok(moves)
     }

@@ -144,7 +144,7 @@ impl Table {
         let shown = operands.iter().filter(|(operand, value)| blame.holds(*operand) && value.tag() != Tag::Boolean);
         let values: Vec<String> = shown
             .map(|&(operand, value): &(Span, Value)| {
-                format!("{} is {}", self.wording(operand), self.names().show(value, &|_| true))
+                format!("{} is {}", self.wording(operand), self.names().show(value, &|card| self.sees(card)))
             })
             .collect();
         Problem::new(

@@ -3,7 +3,7 @@
 use super::{Progress, Table};
 use crate::{
     machine::Stream,
-    model::{Code, Error, Problem},
+    model::{Code, Error, Problem, limits},
 };
 
 /// A source of random moves, apart from the table's shuffles, so that the moves it picks replay.
@@ -55,10 +55,14 @@ impl Run {
             stepped(table)?;
         }
         let (mut dice, most) = (Dice::of(table), self.steps.unwrap_or(u64::MAX));
+        let mut random_moves = 0;
         for _ in 0..if through { most } else { 0 } {
             match table.limited_step(start)? {
                 Progress::Stepped => {}
-                Progress::Decision if self.random => _ = table.play_random(&mut dice)?,
+                Progress::Decision if self.random && self.steps.is_none() && random_moves == limits::RANDOM_MOVES => {
+                    return Err(table.endless_play().into());
+                }
+                Progress::Decision if self.random => random_moves += u64::from(table.play_random(&mut dice)?),
                 _ => break,
             }
             stepped(table)?;
@@ -91,6 +95,13 @@ impl Table {
             return Err(self.too_many_steps());
         }
         self.step()
+    }
+
+    /// A patience with redeals can be played at random for ever.
+    #[cold]
+    fn endless_play(&self) -> Error {
+        let message = format!("random play passed the limit of {} moves, so it may never end", limits::RANDOM_MOVES);
+        self.at_current(Problem::unplaced(Code::Limit, message).help("say how far to play with --steps"))
     }
 
     #[cold]

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use super::{Table, faults::Names, history, position::same_card};
+use super::{Table, faults::Names, history, position::same_card, terms::Terms};
 use crate::{
     check::Slots,
     load::write_file,
     machine::{CLOSE, OPEN},
-    model::{Code, Error, Problem, Tag, Value, limits, with_deep_stack},
+    model::{Error, Problem, limits, with_deep_stack},
     syntax::{Form, Json, format},
 };
 
@@ -34,53 +34,6 @@ impl<'t> Names<'t, '_> {
             }
         }
         Json::List(list)
-    }
-
-    /// A value as a table writes it.
-    pub fn term(self, value: Value) -> Result<Json<'t>, Problem> {
-        self.written(value, &|_| true, false, 0)
-    }
-
-    /// With `plain`, the value is data inside a literal.
-    fn written(
-        self,
-        value: Value,
-        visible: &dyn Fn(u32) -> bool,
-        plain: bool,
-        depth: usize,
-    ) -> Result<Json<'t>, Problem> {
-        let (pool, term) = (&self.machine.pool, |kind: &'t str, key: &'t str, value: Json<'t>| {
-            Json::Object(vec![("kind", Json::text(kind)), (key, value)])
-        });
-        if depth + 2 >= if plain { limits::TRICK_DEPTH } else { limits::PLAN_DEPTH } {
-            return Err(Problem::unplaced(
-                Code::Limit,
-                format!("a variable's lists are nested past the limit of {} deep", limits::PLAN_DEPTH),
-            ));
-        }
-        Ok(match value.tag() {
-            Tag::Missing => Json::Null,
-            Tag::Boolean => Json::Boolean(value == Value::TRUE),
-            Tag::Integer | Tag::Number => Json::Number(pool.spell(value)),
-            Tag::Text => Json::text(pool.spell(value)),
-            Tag::Card if !visible(value.index() as u32) => Json::Null,
-            Tag::Card => term("card", "id", self.key(self.definition(value))),
-            Tag::Zone => term("name", "name", Json::text(self.rules.zones.name(value.index()))),
-            Tag::List => Json::List(
-                pool.items(value)
-                    .iter()
-                    .map(|&item| self.written(item, visible, plain, depth + 1))
-                    .collect::<Result<_, _>>()?,
-            ),
-            Tag::Object => {
-                let member = |&(key, value): &(Value, Value)| {
-                    Ok((pool.spell(key), self.written(value, visible, true, depth + 1)?))
-                };
-                let mut members: Vec<_> = pool.members(value).iter().map(member).collect::<Result<_, Problem>>()?;
-                members.sort_by(|one, other| one.0.cmp(&other.0));
-                if plain { Json::Record(members) } else { term("literal", "value", Json::Record(members)) }
-            }
-        })
     }
 }
 
@@ -138,9 +91,9 @@ impl Table {
                         .variables
                         .keys()
                         .zip(&self.machine.slots[self.shared.rules.slots.variables..]);
-                    let written = values.map(|(name, &value)| {
-                        Ok((name.as_str(), names.written(value, &|card| self.sees(card), false, 0)?))
-                    });
+                    let sees = |card| self.sees(card);
+                    let terms = Terms::new(names, &sees);
+                    let written = values.map(|(name, &value)| Ok((name.as_str(), terms.write(value)?)));
                     Json::Object(written.collect::<Result<_, Problem>>()?)
                 }
                 "current" => {
@@ -187,7 +140,7 @@ impl Table {
                     .iter()
                     .filter(|(name, _)| self.shared.requested.contains(name) || table.at(key).get(name).is_some());
                 let members: Vec<_> = chosen
-                    .map(|(name, &value)| Ok((name.as_str(), names.term(value)?)))
+                    .map(|(name, &value)| Ok((name.as_str(), Terms::new(names, &|_| true).write(value)?)))
                     .collect::<Result<_, Problem>>()?;
                 (!members.is_empty() || table.get(key).is_some()).then_some(Json::Object(members))
             }

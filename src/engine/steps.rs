@@ -6,7 +6,7 @@ use super::{Outcome, Table, moves};
 use crate::{
     check::Slots,
     machine::{Event, NOWHERE, Note},
-    model::{Error, OrderedMap, Place, Set, Span, Tag, Tree, Value, plural, printable, shorten},
+    model::{Error, Node, OrderedMap, Place, Set, Span, Tag, Tree, Value, plural, printable, shorten},
     syntax::{Plans, read_json, value_as_text},
 };
 
@@ -191,7 +191,7 @@ impl Table {
                 .operands
                 .iter()
                 .filter(|(span, _)| *span != note.span)
-                .map(|&(span, value)| (self.wording(span), names.show(value, &|_| true)))
+                .map(|&(span, value)| (self.wording(span), names.show(value, &|card| self.sees(card))))
                 .collect(),
         };
         Step {
@@ -222,10 +222,12 @@ impl Table {
         let hidden = |card: &u32| !self.sees(*card) && !shown.contains(&board.definitions[*card as usize]);
         let secret: Set<String> =
             (0..board.places.len() as u32).filter(hidden).map(|card| names.word(Value::card(card as usize))).collect();
+        let is_secret =
+            |word: &str| secret.contains(word) || word.split(['[', ',', ']']).any(|item| secret.contains(item));
         let words = moves::words(text)
             .into_iter()
             .enumerate()
-            .map(|(position, word)| if position > 0 && secret.contains(&word) { "?".to_owned() } else { word });
+            .map(|(position, word)| if position > 0 && is_secret(&word) { "?".to_owned() } else { word });
         printable(&moves::join_words(&words.collect::<Vec<_>>())).into_owned()
     }
 
@@ -276,7 +278,8 @@ impl Table {
                     let Effect::Move { cards: told, .. } = entry else { continue };
                     for &card in cards {
                         let (down, definition) = (board.is_face_down(card), board.definitions[card as usize]);
-                        let seen = self.sees_in(to, down) || self.sees_in(from, down != flipped.contains(&card));
+                        let shows = |side: u32, down: bool| side != NOWHERE && self.sees_in(side, down);
+                        let seen = shows(to, down) || shows(from, down != flipped.contains(&card));
                         shown.extend(seen.then_some(definition));
                         told.push(if seen { names.label(definition) } else { "?".into() });
                     }
@@ -324,10 +327,11 @@ impl Table {
         let json = source.starts_with('{').then(|| {
             scratch.add_file("", source.to_owned()).and_then(|file| read_json(&mut scratch, file, Plans::Separate)).ok()
         });
+        // Only a value is written out. The other spans that get here are those of options, and of moves that fail.
+        let is_value =
+            |term: Node<'_>| !matches!(term.kind(), "" | "option" | "ask" | "choose" | "otherwise" | "transfer");
         let text = match json.flatten().map(|term| scratch.node(term)) {
-            Some(term) if term.get("parameters").or(term.get("value")).or(term.get("name")).is_some() => {
-                value_as_text(term)
-            }
+            Some(term) if is_value(term) => value_as_text(term),
             Some(term) => term.kind().to_owned(),
             None => source.split_whitespace().collect::<Vec<_>>().join(" ").replace("\\\"", "\""),
         };

@@ -294,13 +294,13 @@ impl Table {
 
     #[inline]
     pub(super) fn check_room(&self) -> Result<(), Error> {
-        if self.machine.trail.len() <= limits::CHANGES {
+        let (changes, items) = (self.machine.trail.len(), self.machine.pool.item_count());
+        if changes.max(items) <= limits::CHANGES {
             return Ok(());
         }
-        Err(self.at_current(Problem::unplaced(
-            Code::Limit,
-            format!("the history passed the limit of {} changes", limits::CHANGES),
-        )))
+        let (what, unit) = if changes > items { ("history", "changes") } else { ("run's lists", "items") };
+        let message = format!("the {what} passed the limit of {} {unit}", limits::CHANGES);
+        Err(self.at_current(Problem::unplaced(Code::Limit, message)))
     }
 
     pub(crate) fn root(&self) -> Node<'_> {

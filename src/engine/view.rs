@@ -172,7 +172,9 @@ impl Table {
     }
 
     pub(crate) fn sees(&self, card: u32) -> bool {
-        self.sees_in(self.machine.board.places[card as usize], self.machine.board.is_face_down(card))
+        // An explanation may name a copy that was made and taken back within the step.
+        let board = &self.machine.board;
+        board.places.get(card as usize).is_some_and(|&zone| self.sees_in(zone, board.is_face_down(card)))
     }
 
     pub(super) fn sees_in(&self, zone: u32, face_down: bool) -> bool {

@@ -12,7 +12,11 @@ pub const BRACKET_DEPTH: usize = 1_200;
 pub const CARDS: usize = 10_000_000;
 /// The default for steps in one run, and for operations in one step.
 pub const STEPS: u64 = 10_000_000;
-/// Changes and cards that a history may hold.
+/// Moves that a run with no bound on its steps plays at random.
+pub const RANDOM_MOVES: u64 = 100_000;
+/// Legal moves that are listed at one decision.
+pub const MOVES: usize = 1_000_000;
+/// Changes and cards that a history may hold; also items in all the lists that a run keeps.
 pub const CHANGES: usize = 30_000_000;
 /// How deep named plans and definitions may call one another.
 pub const CALL_DEPTH: usize = 1_000;

@@ -78,6 +78,8 @@ struct Layer {
 pub struct Pool {
     shared: Arc<Layer>,
     own: Layer,
+    /// How many items the lists of `own` hold between them.
+    items: usize,
 }
 
 impl Pool {
@@ -87,6 +89,12 @@ impl Pool {
         let own = std::mem::take(&mut self.own);
         shared.texts.extend(own.texts);
         shared.entries.extend(own.entries);
+        self.items = 0;
+    }
+
+    /// How many items the lists that were made since [`Pool::share`] hold. None is ever forgotten.
+    pub fn item_count(&self) -> usize {
+        self.items
     }
 
     /// Whether every value of `other` means the same here.
@@ -148,7 +156,10 @@ impl Pool {
     }
 
     pub fn list(&mut self, items: &[Value]) -> Value {
-        self.intern(Tag::List, Entry::List(items.into()))
+        let known = self.own.entries.len();
+        let list = self.intern(Tag::List, Entry::List(items.into()));
+        self.items += if self.own.entries.len() > known { items.len() } else { 0 };
+        list
     }
 
     /// The value of a piece of JSON.
