@@ -1,5 +1,18 @@
 //! The integration tests. They are modules of one binary, because each binary is a slow link.
 
+mod agreement;
+#[cfg(feature = "cli")]
+mod command;
+mod decks;
+#[cfg(feature = "cli")]
+mod errors;
+mod evaluator;
+mod format_1;
+mod forms;
+mod generate;
+mod hidden;
+mod limits;
+mod manual;
 #[cfg(feature = "cli")]
 mod authors_tests;
 mod examples;
@@ -8,4 +21,6 @@ mod lints;
 mod page;
 #[cfg(feature = "cli")]
 mod player;
+mod semantics;
 mod support;
+mod undo;

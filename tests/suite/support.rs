@@ -6,9 +6,40 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use coupes::{Form, Table};
+use serde_json::Value;
+
 /// A path inside the repository.
 pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// A table as it stands, as a JSON value.
+pub fn state(table: &Table) -> Value {
+    serde_json::from_str(&table.to_json().unwrap()).unwrap()
+}
+
+/// What a table's source says, whatever its form, layout and comments.
+#[track_caller]
+pub fn meaning(source: &str, form: Form) -> Value {
+    let text = coupes::format("source", source, form, Form::Text).unwrap_or_else(|error| panic!("{error}\n{source}"));
+    let json = coupes::format("source", &text, Form::Text, Form::Json).unwrap();
+    let mut scanner = jsonc_parser::Scanner::new(&json, &Default::default());
+    let mut plain = String::new();
+    while let Some(token) = scanner.scan().unwrap() {
+        if !matches!(token, jsonc_parser::tokens::Token::CommentLine(_)) {
+            plain.push_str(&json[scanner.token_start()..scanner.token_end()]);
+        }
+    }
+    serde_json::from_str(&plain).unwrap()
+}
+
+/// Compares text with the snapshot of this name.
+#[track_caller]
+pub fn snapshot(name: &str, printed: String) {
+    insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
+        insta::assert_snapshot!(name, printed);
+    });
 }
 
 /// A temporary folder in which the command runs.
@@ -91,7 +122,7 @@ impl Ran {
 
     /// Standard output, as JSON, of a run that must have succeeded.
     #[track_caller]
-    pub fn json(self) -> serde_json::Value {
+    pub fn json(self) -> Value {
         serde_json::from_str(&self.success()).unwrap()
     }
 }
