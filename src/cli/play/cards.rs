@@ -84,9 +84,13 @@ impl Drawing<'_> {
         self.draw_outline(buffer, paper);
         match self.face {
             Face::Up { label, .. } => self.draw_label(buffer, label, ink),
-            Face::Down(count @ 2..) => {
-                write_centred(buffer, self.shown, self.shown.height / 2, &format!(" {count} "), ink)
-            }
+            Face::Down(count @ 2..) => write_centred(
+                buffer,
+                self.shown,
+                self.shown.height / 2,
+                &format!("{count:^0$}", self.shown.width.saturating_sub(2) as usize),
+                ink,
+            ),
             _ => {}
         }
         if let Some((key, style)) = self.key {

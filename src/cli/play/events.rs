@@ -133,13 +133,15 @@ impl App {
                 }
             }
             (MouseEventKind::Down(_), ..) => self.drop_picks(),
-            // The end of a drag.
-            (MouseEventKind::Up(MouseButton::Left), Some(spot), _) => {
-                if self.chooser.picked.last().is_some_and(|last| last.zone != spot.zone) && self.chooser.pick(&spot) {
-                    self.follow_pick();
-                }
-            }
+            (MouseEventKind::Up(MouseButton::Left), Some(spot), _) => self.release(&spot),
             _ => {}
+        }
+    }
+
+    /// Letting go over another pile ends a drag there.
+    fn release(&mut self, spot: &Spot) {
+        if self.chooser.picked.last().is_some_and(|last| last.zone != spot.zone) && self.chooser.pick(spot) {
+            self.follow_pick();
         }
     }
 
