@@ -159,8 +159,8 @@ impl Program {
                     machine.with_log(|log| log.events.truncate(events.unwrap_or(0)));
                 }
                 Attempt::Waiting if machine.offers.sure => moves.push_offers(machine),
-                Attempt::Waiting => descend(|| self.tried_ways(machine, moves, fuel))?,
-                Attempt::Failed => {}
+                Attempt::Waiting if *fuel >= 0 => descend(|| self.tried_ways(machine, moves, fuel))?,
+                Attempt::Waiting | Attempt::Failed => {}
             }
             if *fuel < 0 || moves.len() > model::limits::CARDS {
                 machine.fail(

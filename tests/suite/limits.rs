@@ -77,7 +77,12 @@ fn cards_and_piles() {
 
 #[test]
 fn steps_operations_and_moves() {
-    for plan in ["again", "while true {}", "say count x in 1..99999 where any y in 1..99999 where x + y < 0"] {
+    for plan in [
+        "again",
+        "while true {}",
+        "while true { option go }",
+        "say count x in 1..99999 where any y in 1..99999 where x + y < 0",
+    ] {
         assert_refused(run(&format!("card a {{ {plan} }}  house a")), limits::STEPS);
     }
     assert_refused(run("card a { option go; again }  house a"), limits::RANDOM_MOVES);
