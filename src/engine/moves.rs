@@ -7,7 +7,7 @@ use crate::{
     check::Answer,
     compile::{Attempt, Moves, Program, Turn},
     machine::Fault,
-    model::{Code, Error, Problem, Tag, Value, comparable, descend, limits, quoted},
+    model::{Code, Error, Problem, Set, Tag, Value, comparable, descend, limits, quoted},
     syntax::write_string,
 };
 
@@ -79,13 +79,15 @@ pub fn split_moves(text: &str) -> Vec<String> {
     lines.flat_map(|line| split_outside_quotes(line, |character| character == ';')).map(str::to_owned).collect()
 }
 
-/// Words as they are compared when no move is spelled exactly so: `Column 3` is `column[3]`.
+/// Words as they are compared when no move is spelled exactly so: `Column 3` is `column[3]`. Numbers
+/// stay apart, since `1 11` is not `11 1`.
 pub fn loosely(words: &[String]) -> String {
-    comparable(&words.concat())
-        .chars()
-        .filter(|&character| !character.is_whitespace() && !"[],".contains(character))
-        .flat_map(char::to_lowercase)
-        .collect()
+    let text = comparable(&words.join(" ")).to_lowercase();
+    let parts = text.split(|character: char| character.is_whitespace() || "[],".contains(character));
+    parts.fold(String::new(), |loose, part| {
+        let between_digits = loose.ends_with(char::is_numeric) && part.starts_with(char::is_numeric);
+        loose + if between_digits { " " } else { "" } + part
+    })
 }
 
 impl Names<'_, '_> {
@@ -125,6 +127,22 @@ impl Table {
         Ok(moves)
     }
 
+    fn spell_all(&self, scripts: &Moves) -> Vec<Move> {
+        scripts.iter().map(|script| self.names().spell(self.program(), script)).collect()
+    }
+
+    /// The scripts as moves. Different values can be spelled alike, as cards in place with one label are.
+    fn listed(&self, scripts: &Moves) -> Result<Vec<Move>, Error> {
+        let (moves, mut seen) = (self.spell_all(scripts), Set::default());
+        let repeated = moves.iter().find(|legal| !seen.insert((&legal.words, legal.answer.is_some())));
+        if let Some(text) = repeated.map(ToString::to_string) {
+            let problem =
+                Problem::unplaced(Code::Plan, format!("two different moves are both spelled {}", quoted(&text)));
+            return Err(self.at_current(problem.help("give their cards ids, or their arguments values that differ")));
+        }
+        Ok(moves)
+    }
+
     /// The decision that the next step needs, if it needs one.
     ///
     /// ```
@@ -136,7 +154,7 @@ impl Table {
     /// ```
     pub fn decision(&mut self) -> Result<Option<Decision>, Error> {
         let scripts = self.scripts()?;
-        let moves: Vec<Move> = scripts.iter().map(|script| self.names().spell(self.program(), script)).collect();
+        let moves = self.listed(&scripts)?;
         Ok((!moves.is_empty()).then(|| Decision {
             player: self.decider().map(|seat| self.shared.rules.zones.name(seat).to_owned()),
             moves,
@@ -173,7 +191,7 @@ impl Table {
             ));
         }
         let decider = self.decider();
-        match self.find(&scripts, &typed).map_err(|fault| self.error(*fault))? {
+        match self.find(&scripts, &self.listed(&scripts)?, &typed).map_err(|fault| self.error(*fault))? {
             Some(script) => self.play_script(&script, decider),
             None => Err(self.refusal(text, &typed)),
         }
@@ -199,8 +217,7 @@ impl Table {
     }
 
     /// The one script that is spelled as typed.
-    fn find(&mut self, scripts: &Moves, typed: &[String]) -> Result<Option<Vec<Value>>, Box<Fault>> {
-        let spelled: Vec<Move> = scripts.iter().map(|script| self.names().spell(self.program(), script)).collect();
+    fn find(&mut self, scripts: &Moves, spelled: &[Move], typed: &[String]) -> Result<Option<Vec<Value>>, Box<Fault>> {
         let whole = || spelled.iter().zip(scripts.iter()).filter(|(spelled, _)| spelled.answer.is_none());
         if let Some((_, script)) = whole().find(|(spelled, _)| spelled.words == typed) {
             return Ok(Some(script.to_vec()));
@@ -254,7 +271,7 @@ impl Table {
                         typed[typed.len() - rest.len() + length..].to_vec(),
                     ]
                     .concat();
-                    return self.find(&scripts, &typed);
+                    return self.find(&scripts, &self.spell_all(&scripts), &typed);
                 }
                 _ => {}
             }

@@ -51,8 +51,10 @@ impl Table {
         {
             return Some(complain(format!("{} takes {}", quoted(&first.name), plural(arity(first), "argument"))));
         }
-        if first.free == Some(Answer::Number) && typed[typed.len().min(arity(first))].parse::<f64>().is_err() {
-            return Some(complain("the answer must be a number".into()));
+        if first.free == Some(Answer::Number)
+            && typed.get(arity(first)).is_some_and(|word| word.parse::<serde_json::Number>().is_err())
+        {
+            return Some(complain("the answer must be a number, such as 12 or -0.5".into()));
         }
         let things = || names.rules.cards.ids(names.tree).chain(names.rules.zones.all.keys().map(String::as_str));
         let is_known = |word: &String| {
@@ -141,7 +143,9 @@ impl Table {
         // Which part failed, and on what values, could give a hidden card away.
         let (blame, operands) =
             if self.may_explain(&note) { (note.blame, &note.operands[..]) } else { (span, &[][..]) };
-        let shown = operands.iter().filter(|(operand, value)| blame.holds(*operand) && value.tag() != Tag::Boolean);
+        let shown = operands
+            .iter()
+            .filter(|(operand, value)| (blame == note.span || blame.holds(*operand)) && value.tag() != Tag::Boolean);
         let values: Vec<String> = shown
             .map(|&(operand, value): &(Span, Value)| {
                 format!("{} is {}", self.wording(operand), self.names().show(value, &|card| self.sees(card)))

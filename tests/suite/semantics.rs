@@ -1,6 +1,6 @@
 //! What the language reference says of values, actions and choices.
 
-use coupes::{Detail, Effect, Table};
+use coupes::{Code, Detail, Effect, Table};
 
 use crate::support::state;
 
@@ -141,4 +141,18 @@ fn copies_in_a_sorted_pile_keep_their_faces() {
             assert_eq!(state(&table), earlier.pop().unwrap());
         }
     }
+}
+
+#[test]
+fn a_move_is_never_taken_for_another() {
+    let table = |parameters: &str| {
+        Table::from_text(&format!("piles b[x: 1..11, y: 1..11]  card a {{ option go({parameters}) }}  house a"))
+            .unwrap()
+    };
+    let cases = [("x in [1], y in [11]", "go 11 1", "GO 1 11"), ("x in [b[1, 11]]", "go b[11,1]", "go b 1 11")];
+    for (parameters, wrong, right) in cases {
+        assert_eq!(table(parameters).play(wrong).unwrap_err().code(), Code::IllegalMove);
+        table(parameters).play(right).unwrap();
+    }
+    assert_eq!(table("x in [1, \"1\"]").play("go 1").unwrap_err().code(), Code::Plan);
 }
