@@ -118,3 +118,11 @@ fn content_comes_back_as_it_went_in() {
     assert!(json.contains(content), "{json}");
     assert!(converted(&converted(&json, Form::Json, Form::Text), Form::Text, Form::Json).contains(content));
 }
+
+#[test]
+fn words_that_could_run_together_stay_apart() {
+    let plans = ["score 1 for (a in b)", "ask a as text among (each b in c) where a", "again tricks"];
+    for text in plans.map(|plan| format!("plan p {{ {plan} }}\n")) {
+        assert_eq!(converted(&converted(&text, Form::Text, Form::Json), Form::Json, Form::Text), text);
+    }
+}

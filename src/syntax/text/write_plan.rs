@@ -2,7 +2,10 @@
 
 use pretty::{Arena, DocAllocator};
 
-use super::writer::{Doc, INDENT, Writer, name, quote, render};
+use super::{
+    Level,
+    writer::{Doc, INDENT, Writer, name, quote, render},
+};
 use crate::{
     model::{Node, Shape, Span},
     syntax::comments::Comments,
@@ -89,6 +92,12 @@ impl<'a> Writer<'a> {
         }
     }
 
+    /// Without parentheses, `for a in b` would start a loop.
+    fn scorer(self, node: Node<'a>) -> Doc<'a> {
+        let written = self.reference(node);
+        if matches!(node.kind(), "contains" | "all" | "any") { written.parens() } else { written }
+    }
+
     pub fn when(self, node: Node<'a>, word: &'a str) -> Doc<'a> {
         node.get("condition").map_or(self.arena.nil(), |condition| {
             (self.arena.line() + word + self.condition(condition)).nest(INDENT).group()
@@ -129,9 +138,7 @@ impl<'a> Writer<'a> {
             "set" => self.name(plan.at("name")) + " = " + self.value(plan.at("value")),
             "let" => self.text("let ") + self.name(plan.at("name")) + " = " + self.value(plan.at("value")),
             "score" => {
-                self.text("score ")
-                    + self.value(plan.at("value"))
-                    + self.clause(plan, "player", " for ", Self::reference)
+                self.text("score ") + self.value(plan.at("value")) + self.clause(plan, "player", " for ", Self::scorer)
             }
             "require" => self.text("require ") + self.condition(plan.at("condition")),
             "otherwise" => self.alternatives(&plans),
@@ -147,7 +154,9 @@ impl<'a> Writer<'a> {
             "ask" => {
                 let head = self.text("ask ") + self.name(plan.at("name")) + " as " + self.label(plan.at("type"));
                 let prompt = self.clause(plan, "prompt", " ", Self::value);
-                head + prompt + self.clause(plan, "in", " among ", Self::reference) + self.when(plan, "where ") + by()
+                let among =
+                    |writer: Self, list| writer.reference_at(list, Level::Query, plan.get("condition").is_none());
+                head + prompt + self.clause(plan, "in", " among ", among) + self.when(plan, "where ") + by()
             }
             "for" => self.text("for ") + self.binder(plan, "name", true) + " " + self.body(plan.at("then")),
             "while" => self.text("while ") + self.condition(plan.at("condition")) + " " + self.body(plan.at("then")),

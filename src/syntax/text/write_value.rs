@@ -46,7 +46,7 @@ impl<'a> Writer<'a> {
         self.reference_at(node, Level::Query, true)
     }
 
-    fn reference_at(self, node: Node<'a>, floor: Level, last: bool) -> Doc<'a> {
+    pub(super) fn reference_at(self, node: Node<'a>, floor: Level, last: bool) -> Doc<'a> {
         match node.text() {
             Some(text) => self.text(name(text)),
             None if node.kind() == "name" => self.text(format!("name({})", quote(node.at("name").characters()))),
