@@ -2,21 +2,21 @@
 
 mod agreement;
 #[cfg(feature = "cli")]
+mod authors_tests;
+#[cfg(feature = "cli")]
 mod command;
 mod decks;
 #[cfg(feature = "cli")]
 mod errors;
 mod evaluator;
+mod examples;
 mod format_1;
 mod forms;
 mod generate;
 mod hidden;
 mod limits;
-mod manual;
-#[cfg(feature = "cli")]
-mod authors_tests;
-mod examples;
 mod lints;
+mod manual;
 #[cfg(feature = "cli")]
 mod page;
 #[cfg(feature = "cli")]
