@@ -79,7 +79,7 @@ impl<'t> Resolver<'t, '_> {
                 let count = node.get("count").map(|count| self.typed(count, Kinds::NUMBER));
                 (
                     Action::Transfer(route),
-                    [self.pile(node.at("from")), self.pile(node.at("to"))].into_iter().chain(count).collect(),
+                    [self.pile(node.at("from")), self.destination(node)].into_iter().chain(count).collect(),
                     vec![],
                 )
             }
@@ -112,6 +112,13 @@ impl<'t> Resolver<'t, '_> {
 
     fn pile(&mut self, node: Node<'t>) -> Term {
         self.reference(node, "pile", Kinds::ZONE)
+    }
+
+    /// Cards that go one by one may be dealt round several piles.
+    fn destination(&mut self, transfer: Node<'t>) -> Term {
+        let term = self.reference(transfer.at("to"), "pile", Kinds::ANY);
+        let several = term.kinds() == Kinds::LIST && term.of.items.kinds == Kinds::ZONE;
+        if several && transfer.flag("oneByOne") { term } else { self.zone(term) }
     }
 
     fn players(&mut self, node: Node<'t>) -> Term {

@@ -48,8 +48,8 @@ impl Compiler<'_> {
     }
 
     pub(super) fn test(&mut self, term: &Term) -> Test {
-        if let Some(table) = self.tabulated_value(term) {
-            return Test::code(move |machine| table.get(machine) == Value::TRUE);
+        if let Some(table) = term.kinds().within(Kinds::BOOLEAN).then(|| self.tabulated(term)).flatten() {
+            return table.into_test();
         }
         let test = descend(|| self.plain_test(term));
         if self.mode == Mode::Observed { self.blamed(term, test) } else { test }
@@ -111,6 +111,14 @@ impl Compiler<'_> {
             }
             Operator::Empty => match self.fixed_zone(&operands[0]) {
                 Some(zone) => Test::Counts(zone, 0),
+                None if operands[0].kinds() == Kinds::ZONE => {
+                    let zone = self.value(&operands[0]);
+                    Test::code(move |machine| {
+                        let zone = zone.get(machine).index_as(Tag::Zone);
+                        machine.board.piles.get(zone).is_none_or(|pile| pile.count == 0)
+                    })
+                }
+                None if let Some(set) = self.set(&operands[0]) => Test::code(move |machine| set.is_empty(machine)),
                 None => {
                     let count = self.value(&Term::new(Operator::Count, operands.clone(), Type::NUMBER, span));
                     Test::code(move |machine| count.get(machine) == Value(0))

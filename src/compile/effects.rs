@@ -3,7 +3,7 @@
 use super::{
     Code, Compiler, Flow, Operand,
     arithmetic::calculate,
-    lists::{Sequence, each_zone},
+    lists::{Items, Sequence, each_zone},
     values::push_all,
 };
 use crate::{
@@ -169,7 +169,7 @@ impl Compiler<'_> {
             }
             let mut positions = 0..;
             items
-                .each_pushed(machine, span, |machine, card| {
+                .each(machine, |machine, card| {
                     placed(machine, card, span).map(|card| act(machine, card, positions.next().unwrap_or(0))).is_some()
                 })
                 .then_some(())
@@ -215,15 +215,30 @@ impl Compiler<'_> {
     }
 
     fn transfer(&mut self, plan: &Plan, route: Route) -> Code<Flow> {
-        let (from, to, span) = (self.place(&plan.terms[0]), self.place(&plan.terms[1]), plan.span);
+        let (destination, span) = (self.fold(&plan.terms[1]), plan.span);
+        if destination.kinds() == Kinds::LIST {
+            let piles = self.items(&destination, Sequence::Kept);
+            return self.taking(plan, route, move |machine, from, count| deal_round(machine, from, count, &piles, route, span));
+        }
+        let to = self.place(&destination);
+        self.taking(plan, route, move |machine, from, count| {
+            let (to, at) = (to.get(machine)?, if route.from_bottom { 0 } else { machine.board.count(from) - count });
+            turn(machine, from, at..at + count, route);
+            let reversed = route.one_by_one && route.from_bottom == route.to_bottom && from != to;
+            machine.move_cards((from, at), count, to, route.to_bottom, reversed);
+            Some(())
+        })
+    }
+
+    /// Works out where a transfer takes from and how many cards, for `deliver` to move.
+    fn taking(&mut self, plan: &Plan, route: Route, deliver: impl Fn(&mut Machine, usize, usize) -> Option<()> + Send + Sync + 'static) -> Code<Flow> {
+        let (from, span) = (self.place(&plan.terms[0]), plan.span);
         let (wanted, may_fail) = match plan.terms.get(2) {
             Some(count) => (self.root(count), !route.up_to),
             None => (Operand::Constant(Value(i64::MAX)), false),
         };
         Box::new(move |machine| {
-            let (wanted, Some(from), Some(to)) = (wanted.get(machine), from.get(machine), to.get(machine)) else {
-                return Flow::Stop;
-            };
+            let (wanted, Some(from)) = (wanted.get(machine), from.get(machine)) else { return Flow::Stop };
             let held = machine.board.count(from);
             if wanted < Value(0) {
                 machine.mistyped(span, "a whole number of cards", wanted);
@@ -231,18 +246,8 @@ impl Compiler<'_> {
             } else if may_fail && wanted > Value(held as i64) {
                 return super::plans::failure(machine, span);
             }
-            let count = wanted.0.min(held as i64) as usize;
-            let at = if route.from_bottom { 0 } else { held - count };
             machine.fuel -= (held / 64) as i64;
-            turn(machine, from, at..at + count, route);
-            machine.move_cards(
-                (from, at),
-                count,
-                to,
-                route.to_bottom,
-                route.one_by_one && route.from_bottom == route.to_bottom && from != to,
-            );
-            Flow::Next
+            deliver(machine, from, wanted.0.min(held as i64) as usize).map_or(Flow::Stop, |()| Flow::Next)
         })
     }
 
@@ -267,9 +272,33 @@ impl Compiler<'_> {
     }
 }
 
+/// Deals cards one at a time, round and round some piles.
+fn deal_round(machine: &mut Machine, from: usize, count: usize, piles: &Items, route: Route, span: Span) -> Option<()> {
+    let start = piles.push(machine);
+    let (end, zones) = (machine.stack.len(), machine.board.piles.len());
+    let stray = machine.stack[start..].iter().copied().find(|pile| pile.index_as(Tag::Zone) >= zones).or((start == end).then_some(Value::MISSING));
+    let dealt = match stray {
+        Some(stray) => wrong(machine, span, "piles to deal to", stray),
+        None => machine.spend(count / 4, span).then_some(count),
+    };
+    for position in (start..end).cycle().take(dealt.unwrap_or(0)) {
+        let card = if route.from_bottom { machine.board.card_at(from, 0) } else { machine.board.top(from) }.unwrap_or_default();
+        if let Some(up) = route.face_up {
+            machine.face(card, up);
+        }
+        machine.move_card(card, machine.stack[position].index() as u32, if route.to_bottom { 0 } else { u32::MAX });
+    }
+    machine.stack.truncate(start);
+    dealt.map(|_| ())
+}
+
 fn exchange_cards(machine: &mut Machine, first: Value, second: Value, span: Span) -> Option<()> {
     let cards = [placed(machine, first, span)?, placed(machine, second, span)?];
-    let places = [machine.board.find(first)?, machine.board.find(second)?];
+    let place = |card: u32| match machine.board.places[card as usize] as usize {
+        zone if machine.board.piles[zone].keeping == Keeping::Masked => Some((zone, 0)),
+        _ => machine.board.find(Value::card(card as usize)),
+    };
+    let places = [place(cards[0])?, place(cards[1])?];
     // Within one pile, the lower card must move first.
     let (lower, upper) = if places[0] <= places[1] { (0, 1) } else { (1, 0) };
     for (card, (zone, at)) in [(cards[lower], places[upper]), (cards[upper], places[lower])] {

@@ -90,6 +90,11 @@ impl Compiler<'_> {
         if self.machine.fault.take().is_some() {
             return folded;
         }
+        self.constant(value, term)
+    }
+
+    /// The constant that takes a term's place.
+    pub(super) fn constant(&self, value: Value, term: &Term) -> Term {
         let mut of = Type::of(value, &self.machine.pool);
         of.own.order = term.of.own.order;
         Term { of, ..Term::literal(value, term.span) }

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     check::{Kinds, Operator, Query, Term, Type},
-    machine::{Keeping, Machine},
+    machine::{Keeping, Machine, bits},
     model::{self, Span, Tag, Value, limits},
 };
 
@@ -22,51 +22,53 @@ pub enum Sequence {
 }
 
 pub enum Items {
-    Constant(Box<[Value]>, Span),
     Set(Set),
-    /// Code that pushes the items on the stack.
-    Pushed(Code<()>, Span),
+    /// Code that gives the items as a mask of values from this one, or else pushes them on the stack.
+    Code(Value, Code<u64>, Span),
 }
 
 impl Items {
+    pub fn pushed(push: Code<()>, span: Span) -> Self {
+        Self::Code(Value::MISSING, Box::new(move |machine| (push(machine), 0).1), span)
+    }
+
+    /// Finds the items. They are in the mask, which counts from the value, or else on the stack.
+    #[inline(always)]
+    pub fn find(&self, machine: &mut Machine) -> (Value, u64, Span) {
+        match self {
+            Self::Set(set) if set.universe.words == 1 => (set.universe.first, set.mask(machine, 0), set.span),
+            Self::Set(set) => (set.universe.first, (set.push(machine), 0).1, set.span),
+            Self::Code(first, code, span) => (*first, code(machine), *span),
+        }
+    }
+
     /// Pushes the items on the stack, and says where they start.
-    #[inline]
     pub fn push(&self, machine: &mut Machine) -> usize {
         let start = machine.stack.len();
-        match self {
-            Self::Constant(items, _) => machine.stack.extend_from_slice(items),
-            Self::Pushed(push, _) => push(machine),
-            Self::Set(set) => set.push(machine),
-        }
+        let (first, mask, _) = self.find(machine);
+        machine.stack.extend(bits(mask).map(|bit| Value(first.0 + bit as i64)));
         start
     }
 
-    /// Visits the items until `visit` says no, and says whether it never did.
+    /// Visits the items as they are now, whatever `visit` then moves, until it says no. Says whether it never did.
     #[inline(always)]
     pub fn each(&self, machine: &mut Machine, mut visit: impl FnMut(&mut Machine, Value) -> bool) -> bool {
-        match self {
-            Self::Constant(items, span) => {
-                !machine.spend(items.len(), *span) || items.iter().all(|&item| visit(machine, item))
-            }
-            Self::Set(set) => set.each(machine, visit),
-            Self::Pushed(_, span) => self.each_pushed(machine, *span, visit),
+        let start = machine.stack.len();
+        let (first, mut mask, span) = self.find(machine);
+        let (mut position, end) = (start, machine.stack.len());
+        let mut going = machine.spend(4 + end - start, span);
+        while going {
+            let item = if mask != 0 {
+                (Value(first.0 + i64::from(mask.trailing_zeros())), mask &= mask - 1).0
+            } else if position < end {
+                (machine.stack[position], position += 1).0
+            } else {
+                break;
+            };
+            going = visit(machine, item);
         }
-    }
-
-    /// Like [`Items::each`], on the items as they are now, whatever `visit` then moves.
-    #[inline(always)]
-    pub fn each_pushed(
-        &self,
-        machine: &mut Machine,
-        span: Span,
-        mut visit: impl FnMut(&mut Machine, Value) -> bool,
-    ) -> bool {
-        let start = self.push(machine);
-        let end = machine.stack.len();
-        let all =
-            !machine.spend(end - start, span) || (start..end).all(|position| visit(machine, machine.stack[position]));
         machine.stack.truncate(start);
-        all
+        going
     }
 
     #[inline]
@@ -74,8 +76,11 @@ impl Items {
         if let Self::Set(set) = self {
             return set.count(machine);
         }
-        let start = self.push(machine);
-        machine.stack.drain(start..).len()
+        let start = machine.stack.len();
+        let (_, mask, span) = self.find(machine);
+        let count = mask.count_ones() as usize + machine.stack.drain(start..).len();
+        machine.spend(count / 16, span);
+        count
     }
 }
 
@@ -125,7 +130,7 @@ fn push_cards(machine: &mut Machine, zone: usize, positions: impl FnOnce(usize) 
     let (pile, value) = (&board.piles[zone], |card: u32| Value::card(card as usize));
     let positions = positions(pile.count as usize);
     match pile.keeping {
-        Keeping::Masked => stack.extend(board.cards(zone).take(positions.end).skip(positions.start).map(value)),
+        Keeping::Masked => board.cards(zone).take(positions.end).skip(positions.start).for_each(|card| stack.push(value(card))),
         _ => stack.extend(pile.cards[positions].iter().copied().map(value)),
     }
 }
@@ -162,7 +167,7 @@ pub fn each_zone(machine: &mut Machine, zones: Value, span: Span, mut visit: imp
 
 /// Where the run at the top of a zone starts. The upper card goes in `slot`, and the lower in the next.
 #[inline]
-pub fn run_start(machine: &mut Machine, zone: usize, slot: usize, test: &Test) -> usize {
+fn run_start(machine: &mut Machine, zone: usize, slot: usize, test: &Test) -> usize {
     let mut start = machine.board.count(zone).saturating_sub(1);
     while start > 0 {
         machine.slots[slot] = card(machine.board.card_at(zone, start));
@@ -186,19 +191,14 @@ impl Compiler<'_> {
     }
 
     pub(super) fn items(&mut self, term: &Term, sequence: Sequence) -> Items {
-        if let Some(list) = term.constant().filter(|value| value.tag() == Tag::List) {
-            return Items::Constant(self.machine.pool.items(list).into(), term.span);
+        if let Some(set) = self.set(term).filter(|set| set.in_order || sequence != Sequence::Kept) {
+            return Items::Set(set);
+        } else if let Some(list) = term.constant().filter(|value| value.tag() == Tag::List) {
+            let items: Box<[Value]> = self.machine.pool.items(list).into();
+            return Items::Code(Value::MISSING, Box::new(move |machine| (machine.stack.extend_from_slice(&items), 0).1), term.span);
         }
-        match self.set(term).filter(|set| set.in_order || sequence != Sequence::Kept) {
-            Some(set) => Items::Set(set),
-            None => {
-                let push = self.pusher(term);
-                Items::Pushed(
-                    if self.mode == Mode::Observed { super::observe::glimpsed_items(push) } else { push },
-                    term.span,
-                )
-            }
-        }
+        let push = self.pusher(term);
+        Items::pushed(if self.mode == Mode::Observed { super::observe::glimpsed_items(push) } else { push }, term.span)
     }
 
     pub(super) fn selection(&mut self, list: &Term, slot: usize, condition: &Term, sequence: Sequence) -> Selection {
@@ -220,13 +220,29 @@ impl Compiler<'_> {
             let items = if set.in_order || sequence != Sequence::Kept {
                 Items::Set(set)
             } else {
-                Items::Pushed(set.in_order_of(self.pusher(list)), list.span)
+                self.in_own_order(set, list)
             };
             return Selection { items, slot, test: Test::Always(true) };
         }
         let items = self.items(list, if sound || sequence == Sequence::Any { sequence } else { Sequence::Kept });
         let test = self.within_query(|compiler| compiler.reported(condition));
         Selection { items, slot, test: if negated { Test::code(move |machine| !test.holds(machine)) } else { test } }
+    }
+
+    /// The items of a set that was sifted from a list, in the order of that list.
+    fn in_own_order(&mut self, set: Set, list: &Term) -> Items {
+        let (first, span) = (set.universe.first, list.span);
+        if list.kinds() == Kinds::ZONE && set.universe.words == 1 {
+            let zone = self.value(list);
+            let held = move |machine: &mut Machine| {
+                let (mask, zone) = (set.mask(machine, 0), zone.get(machine).index_as(Tag::Zone));
+                let Some(pile) = machine.board.piles.get(zone).filter(|pile| pile.keeping != Keeping::Masked) else { return mask };
+                machine.stack.extend(pile.cards.iter().filter(|&&card| mask >> card & 1 == 1).map(|&card| Value::card(card as usize)));
+                0
+            };
+            return Items::Code(first, Box::new(held), span);
+        }
+        Items::Code(first, set.in_order_of(self.pusher(list)), span)
     }
 
     /// A value computed from all of a list's items.

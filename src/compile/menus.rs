@@ -7,11 +7,12 @@ use super::{
     conditions::Test,
     lists::{Items, Selection, Sequence},
     plans::{failure, is_certain},
-    sieves::Hoisting,
+    fold::inputs,
+    sieves::{Hoisting, through_tops},
     ways::has_way,
 };
 use crate::{
-    check::{Action, Binder, Kinds, Offer, Operator, Plan, Term, Verdict},
+    check::{Action, Binder, Kinds, Offer, Operator, Plan, Query, Term, Verdict},
     machine::{Machine, Rejection},
     model::{self, Map, Value, descend},
 };
@@ -343,6 +344,10 @@ impl Compiler<'_> {
                 .push(part);
             }
         }
+        for (position, pair) in offer.parameters.windows(2).enumerate() {
+            let possible = self.has_destination(&pair[0], &pair[1]);
+            guards[position + 1].extend(possible);
+        }
         let join = |mut parts: Vec<Term>| {
             if parts.len() == 1 { parts.remove(0) } else { Term::logic(Operator::All, parts, plan.span) }
         };
@@ -371,6 +376,21 @@ impl Compiler<'_> {
         })
     }
 
+    /// For a card that goes to one of a few piles by their top cards, whether any of them would take it.
+    /// Asked of all the cards at once, it spares most of them the loop over the piles.
+    fn has_destination(&mut self, card: &Binder, pile: &Binder) -> Option<Term> {
+        let (piles, guard) = (self.fold(&pile.collection), through_tops(&self.fold(&pile.condition)));
+        let few = self.quick && piles.constant().is_some_and(|list| self.machine.pool.items(list).len() <= 16) && !self.may_fault(&guard);
+        let by_top = |part: &Term| {
+            let (mut found, is_top) = (Vec::new(), |input: &Term| input.operator == Operator::Top && input.operands[0].operator == Operator::Slot(pile.slot));
+            part.reads(card.slot) && inputs(part, &mut vec![card.slot], &mut found) && matches!(found[..], [only] if is_top(only))
+        };
+        let parts: Vec<Term> = if guard.operator == Operator::All { guard.operands } else { vec![guard] }.into_iter().filter(by_top).collect();
+        let span = piles.span;
+        let operands = (few && !parts.is_empty()).then(|| vec![piles, Term::logic(Operator::All, parts, span), Term::literal(Value::MISSING, span)])?;
+        Some(Term::logic(Operator::Query(Query::Some, pile.slot), operands, span))
+    }
+
     /// `slots` hold the arguments up to this one.
     fn parameter(&mut self, parameter: &Binder, guard: &Term, list: List, option: usize, slots: &[usize]) -> Selection {
         let (collection, slot) = (self.fold(&parameter.collection), parameter.slot);
@@ -388,7 +408,7 @@ impl Compiler<'_> {
             reject(machine, option, &earlier, span, false);
             items.push(machine);
         };
-        Selection { items: Items::Pushed(Box::new(noted), span), slot, test: self.guard(guard, option, slots) }
+        Selection { items: Items::pushed(Box::new(noted), span), slot, test: self.guard(guard, option, slots) }
     }
 
     /// A guard that, when observed, says what it turned away.
@@ -426,16 +446,19 @@ fn enumerate(mut selections: Vec<Selection>, option: u32, fixed: Box<[usize]>, f
     };
     let outer = selections.pop();
     let innermost = match last {
-        Selection { items: Items::Set(set), test: Test::Always(true), .. } if set.universe.words == 1 => {
-            around(outer, move |machine| {
-                let mask = set.mask(machine, 0);
-                machine.offers.add(option, &fixed, &machine.slots, set.universe.first, mask);
-            })
-        }
-        last => around(outer, move |machine| {
-            _ = last
-                .each(machine, |machine, item| (machine.offers.add(option, &fixed, &machine.slots, item, 1), true).1)
+        Selection { items: Items::Set(set), test: Test::Always(true), .. } if set.universe.words == 1 => around(outer, #[inline(always)] move |machine| {
+            let mask = set.mask(machine, 0);
+            machine.offers.add(option, &fixed, &machine.slots, set.universe.first, mask);
         }),
+        Selection { items, test: Test::Always(true), .. } => around(outer, move |machine| {
+            let start = machine.stack.len();
+            let (first, mask, _) = items.find(machine);
+            machine.offers.add(option, &fixed, &machine.slots, first, mask);
+            if machine.stack.len() > start {
+                machine.stack.drain(start..).for_each(|item| machine.offers.add(option, &fixed, &machine.slots, item, 1));
+            }
+        }),
+        last => around(outer, move |machine| _ = last.each(machine, |machine, item| (machine.offers.add(option, &fixed, &machine.slots, item, 1), true).1)),
     };
     selections.into_iter().rfold(innermost, |inner, outer| around(Some(outer), inner))
 }

@@ -128,21 +128,16 @@ impl Compiler<'_> {
 
     /// `for`. The items are those that meet the condition before the first is visited.
     fn repetition(&mut self, plan: &Plan, slot: usize) -> Code<Flow> {
-        let (list, condition, span) = (self.fold(&plan.terms[0]), self.fold(&plan.terms[1]), plan.span);
+        let (list, condition) = (self.fold(&plan.terms[0]), self.fold(&plan.terms[1]));
         let items = self.selected(&list, slot, &condition);
         let body = self.plan_or_nothing(&plan.plans[0], false);
         Box::new(move |machine| {
             let mut flow = Flow::Next;
-            let visit = |machine: &mut Machine, item| {
+            items.each(machine, |machine, item| {
                 machine.slots[slot] = item;
                 flow = body(machine);
-                flow == Flow::Next
-            };
-            if let Items::Constant(..) = items {
-                items.each(machine, visit)
-            } else {
-                items.each_pushed(machine, span, visit)
-            };
+                flow == Flow::Next && machine.fault.is_none()
+            });
             flow
         })
     }

@@ -2,7 +2,7 @@
 
 use super::{
     Code, Compiler, Operand,
-    lists::run_start,
+    
     program::MOST_MASKED,
     sieves::{Sieve, zone_mask},
     tables::Domain,
@@ -53,6 +53,8 @@ pub fn bit(index: usize, word: usize) -> u64 {
 /// A list with no repeats, computed a word at a time by passing everything through some sieves.
 pub struct Set {
     pub universe: Universe,
+    /// What the sieves that never change let through, in a universe of one word.
+    pub fixed: u64,
     pub sieves: Vec<Sieve>,
     /// Whether the list's own order is that of the bits.
     pub in_order: bool,
@@ -60,28 +62,25 @@ pub struct Set {
 }
 
 impl Set {
+    pub fn new(universe: Universe, mut sieves: Vec<Sieve>, span: Span) -> Self {
+        Self { universe, fixed: Sieve::take_fixed(&mut sieves), sieves, in_order: false, span }
+    }
+
     #[inline(always)]
     pub fn mask(&self, machine: &mut Machine, word: usize) -> u64 {
-        let mut mask = u64::MAX;
+        let mut mask = self.fixed;
         for sieve in &self.sieves {
-            if mask == 0 {
-                break;
-            }
             mask = sieve.pass(machine, word, mask);
         }
         mask
     }
 
-    #[inline(always)]
-    pub fn each(&self, machine: &mut Machine, mut visit: impl FnMut(&mut Machine, Value) -> bool) -> bool {
-        (0..self.universe.words).all(|word| {
-            let mask = self.mask(machine, word);
-            !machine.spend(4, self.span) || bits(mask).all(|bit| visit(machine, self.universe.value(word, bit)))
-        })
-    }
-
+    #[inline(never)]
     pub fn push(&self, machine: &mut Machine) {
-        self.each(machine, |machine, item| (machine.stack.push(item), true).1);
+        for word in 0..self.universe.words {
+            let mask = self.mask(machine, word);
+            machine.stack.extend(bits(mask).map(|bit| self.universe.value(word, bit)));
+        }
     }
 
     #[inline]
@@ -94,18 +93,15 @@ impl Set {
         (0..self.universe.words).all(|word| self.mask(machine, word) == 0)
     }
 
-    /// Code that pushes this set's items in the order in which `all` pushes them among others.
-    pub fn in_order_of(self, all: Code<()>) -> Code<()> {
+    /// Code for [`Items`](super::lists::Items), in the order in which `all` pushes these items among others.
+    pub fn in_order_of(self, all: Code<()>) -> Code<u64> {
         Box::new(move |machine| {
-            let start = machine.stack.len();
-            let mut masks = [0; MOST_MASKED / 64];
-            (0..self.universe.words).for_each(|word| masks[word] = self.mask(machine, word));
-            let masks = &masks[..self.universe.words];
-            if let &[mask] = masks
-                && mask & mask.wrapping_sub(1) == 0
-            {
-                return machine.stack.extend(bits(mask).map(|bit| self.universe.value(0, bit)));
+            let (start, first) = (machine.stack.len(), self.mask(machine, 0));
+            if self.universe.words == 1 && first & first.wrapping_sub(1) == 0 {
+                return first;
             }
+            let mut masks = [first; MOST_MASKED / 64];
+            (1..self.universe.words).for_each(|word| masks[word] = self.mask(machine, word));
             all(machine);
             let mut end = start;
             for position in start..machine.stack.len() {
@@ -114,6 +110,7 @@ impl Set {
                 end += (masks[item.index() / 64] >> (item.index() % 64) & 1) as usize;
             }
             machine.stack.truncate(end);
+            0
         })
     }
 }
@@ -132,7 +129,7 @@ impl Compiler<'_> {
     pub(super) fn sifted(&mut self, list: &Term, slot: usize, condition: &Term) -> Option<Set> {
         let mut set = self.set(list)?;
         self.sieves(condition, slot, set.universe, &mut set.sieves);
-        Sieve::merge_fixed(&mut set.sieves);
+        set.fixed &= Sieve::take_fixed(&mut set.sieves);
         Some(set)
     }
 
@@ -181,15 +178,22 @@ impl Compiler<'_> {
                 let zones = self.fixed_zones(&operands[..1]).filter(|zones| {
                     zones.iter().all(|&zone| self.machine.board.piles[zone].keeping != Keeping::Masked)
                 })?;
-                let test = self.within_query(|compiler| compiler.test(&operands[1]));
+                // The cards that the upper one may lie on.
+                let lower = self.within_query(|compiler| compiler.sieve(&operands[1], slot + 1, universe));
                 let runs = move |machine: &mut Machine, word: usize, within: u64| {
-                    let run = |mask: u64, &zone: &usize| {
-                        let start = run_start(machine, zone, slot, &test);
-                        machine.board.piles[zone].cards[start..]
-                            .iter()
-                            .fold(mask, |mask, &card| mask | bit(card as usize, word))
-                    };
-                    zones.iter().fold(0, run) & within
+                    let mut mask = 0;
+                    for &zone in &zones {
+                        for position in (0..machine.board.piles[zone].cards.len()).rev() {
+                            let cards = &machine.board.piles[zone].cards;
+                            let (upper, under) = (cards[position] as usize, cards.get(position.wrapping_sub(1)).map(|&card| card as usize));
+                            mask |= bit(upper, word);
+                            machine.slots[slot] = Value::card(upper);
+                            if under.is_none_or(|under| lower.pass(machine, under / 64, 1 << (under % 64)) == 0) {
+                                break;
+                            }
+                        }
+                    }
+                    mask & within
                 };
                 (Sieve::code(runs), false)
             }
@@ -199,7 +203,7 @@ impl Compiler<'_> {
             }
             _ => return None,
         };
-        Some(Set { universe, sieves: vec![sieve], in_order, span: list.span })
+        Some(Set { in_order, ..Set::new(universe, vec![sieve], list.span) })
     }
 
     /// Whether a list is sure to hold nothing twice.

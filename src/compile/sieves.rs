@@ -6,6 +6,7 @@ use super::{
     fold::inputs,
     lists::Sequence,
     sets::{Set, Universe, bit},
+    tables::Table,
 };
 use crate::{
     check::{Kinds, Operator, Query, Term, Type},
@@ -25,6 +26,7 @@ pub enum Sieve {
     Zone(usize),
     /// A mask that was computed before the loop, and is in a slot.
     Hoisted(usize),
+    Table(Box<Table<1>>),
     Code(Box<dyn Fn(&mut Machine, usize, u64) -> u64 + Send + Sync>),
 }
 
@@ -58,6 +60,7 @@ impl Sieve {
     pub fn pass(&self, machine: &mut Machine, word: usize, within: u64) -> u64 {
         match self {
             Self::Code(code) => code(machine, word, within),
+            Self::Table(table) => table.get(machine, word).0 as u64 & within,
             Self::Fixed(mask) => mask & within,
             Self::Row(row) => machine.board.masks[row + word] & within,
             Self::Zone(slot) => zone_mask(machine, machine.slots[*slot], word) & within,
@@ -65,23 +68,50 @@ impl Sieve {
         }
     }
 
-    /// Makes one sieve of all the fixed ones, and puts it first.
-    pub fn merge_fixed(sieves: &mut Vec<Self>) {
+    /// Takes out the fixed sieves, and gives what they all let through.
+    pub fn take_fixed(sieves: &mut Vec<Self>) -> u64 {
         let fixed = sieves.extract_if(.., |sieve| matches!(sieve, Self::Fixed(_)));
-        let merged = fixed
-            .map(|sieve| if let Self::Fixed(mask) = sieve { mask } else { u64::MAX })
-            .reduce(|one, other| one & other);
-        sieves.splice(0..0, merged.map(Self::Fixed));
+        fixed.fold(u64::MAX, |all, sieve| if let Self::Fixed(mask) = sieve { all & mask } else { all })
     }
+
+    /// What any of the sieves lets through, each among its own candidates.
+    fn union(cases: Vec<(Vec<u64>, Self)>) -> Self {
+        if cases.iter().all(|(among, sieve)| among.len() == 1 && matches!(sieve, Self::Table(_))) {
+            let table = |(among, sieve): (Vec<u64>, Self)| if let Self::Table(table) = sieve { Some((among[0], *table)) } else { None };
+            let tables: Box<[(u64, Table<1>)]> = cases.into_iter().filter_map(table).collect();
+            return Self::code(move |machine, _, within| {
+                if within == 0 { 0 } else { tables.iter().fold(0, |mask, (among, table)| mask | table.get(machine, 0).0 as u64 & among) & within }
+            });
+        }
+        Self::code(move |machine, word, within| {
+            let case = |mask: u64, (among, sieve): &(Vec<u64>, Self)| match among[word] & within & !mask {
+                0 => mask,
+                left => mask | sieve.pass(machine, word, left),
+            };
+            cases.iter().fold(0, case)
+        })
+    }
+}
+
+/// Asks whether a pile is empty by way of its top card, if that is read too, so that one key serves both.
+pub fn through_tops(condition: &Term) -> Term {
+    let mut tops = Vec::new();
+    condition.visit(&mut |part| tops.extend((part.operator == Operator::Top && part.operands[0].kinds() == Kinds::ZONE).then(|| part.clone())));
+    condition.rewritten(&mut |part| {
+        let top = tops.iter().find(|top| part.operator == Operator::Empty && top.operands[0].same(&part.operands[0]))?;
+        Some(Term::logic(Operator::Exists, vec![top.clone()], part.span).negated())
+    })
 }
 
 impl Compiler<'_> {
     /// Adds the sieves for a condition on the item in `slot`. The condition cannot fault.
     pub(super) fn sieves(&mut self, condition: &Term, slot: usize, universe: Universe, sieves: &mut Vec<Sieve>) {
         if condition.constant() == Some(Value::TRUE) {
-        } else if let Some(sieve) =
-            self.hoisted(condition, slot, universe).or_else(|| self.tabulated_sieve(condition, slot, universe))
-        {
+            return;
+        }
+        let condition = &through_tops(condition);
+        let whole = self.hoisted(condition, slot, universe).or_else(|| self.tabulated_sieve(condition, slot, universe));
+        if let Some(sieve) = whole.or_else(|| self.by_top_card(condition, slot, universe)) {
             sieves.push(sieve);
         } else if condition.operator == Operator::All {
             condition.operands.iter().for_each(|part| self.sieves(part, slot, universe, sieves));
@@ -91,16 +121,13 @@ impl Compiler<'_> {
         }
     }
 
-    fn sieve(&mut self, condition: &Term, slot: usize, universe: Universe) -> Sieve {
+    pub(super) fn sieve(&mut self, condition: &Term, slot: usize, universe: Universe) -> Sieve {
         let mut sieves = Vec::new();
         self.sieves(condition, slot, universe, &mut sieves);
-        Sieve::merge_fixed(&mut sieves);
         if sieves.len() <= 1 {
             return sieves.pop().unwrap_or(Sieve::Fixed(u64::MAX));
         }
-        Sieve::code(move |machine, word, within| {
-            sieves.iter().fold(within, |mask, sieve| sieve.pass(machine, word, mask))
-        })
+        Sieve::code(move |machine, word, within| sieves.iter().fold(within, |mask, sieve| sieve.pass(machine, word, mask)))
     }
 
     fn hoisted(&mut self, condition: &Term, slot: usize, universe: Universe) -> Option<Sieve> {
@@ -110,7 +137,7 @@ impl Compiler<'_> {
         let mut hoisting = self.hoisting.take_if(|hoisting| steady(hoisting) && !fixed && universe.words == 1)?;
         let sieves = vec![Sieve::Fixed(universe.all(0)), self.sieve(condition, slot, universe)];
         let kept = self.fresh_slot();
-        hoisting.hoisted.push((kept, Set { universe, sieves, in_order: true, span: condition.span }));
+        hoisting.hoisted.push((kept, Set::new(universe, sieves, condition.span)));
         self.hoisting = Some(hoisting);
         Some(Sieve::Hoisted(kept))
     }
@@ -141,19 +168,7 @@ impl Compiler<'_> {
                 let sieve = self.sieve(&operands[0], slot, universe);
                 Sieve::code(move |machine, word, within| within & !sieve.pass(machine, word, within))
             }
-            Operator::Any => {
-                let sieves: Vec<Sieve> = operands.iter().map(|part| self.sieve(part, slot, universe)).collect();
-                Sieve::code(move |machine, word, within| {
-                    let mut left = within;
-                    for sieve in &sieves {
-                        left &= !sieve.pass(machine, word, left);
-                        if left == 0 {
-                            break;
-                        }
-                    }
-                    within & !left
-                })
-            }
+            Operator::Any => Sieve::union(operands.iter().map(|part| (vec![u64::MAX; universe.words], self.sieve(part, slot, universe))).collect()),
             Operator::Conditional => {
                 let [then, otherwise] = [1, 2].map(|position| self.sieve(&operands[position], slot, universe));
                 if !operands[0].reads(slot) {
@@ -197,12 +212,21 @@ impl Compiler<'_> {
                 self.holding(&operands[1], card, universe, false)?
             }
             _ if of_cards => self.by_cases(condition, slot, universe)?,
-            _ => self.by_top_card(condition, slot, universe)?,
+            _ => return None,
         })
     }
 
     /// `any other in list where …`: each of the list's items lets some candidates through.
     fn related(&mut self, query: &Term, other: usize, slot: usize, universe: Universe) -> Sieve {
+        let fixed = query.operands[0].constant().map(|list| self.machine.pool.items(list).to_vec());
+        if let Some(items) = fixed.filter(|items| (1..=2 * CASES).contains(&items.len())) {
+            let case = |item: Value| {
+                let condition = query.operands[1].rewritten(&mut |part| (part.operator == Operator::Slot(other)).then(|| self.constant(item, part)));
+                let condition = self.fold(&condition);
+                (vec![u64::MAX; universe.words], self.sieve(&condition, slot, universe))
+            };
+            return Sieve::union(items.into_iter().map(case).collect());
+        }
         let (list, sieve) =
             (self.items(&query.operands[0], Sequence::Any), self.sieve(&query.operands[1], slot, universe));
         Sieve::code(move |machine, word, within| {
@@ -221,9 +245,9 @@ impl Compiler<'_> {
         let cards = self.universe(&Term::slot(card, Type::CARD, condition.span))?;
         let zones: Vec<usize> =
             (0..universe.candidates.size).map(|zone| universe.candidates.base.index() + zone).collect();
-        let mut set =
-            Set { universe: cards, sieves: vec![self.cards_of(&zones)], in_order: false, span: condition.span };
-        self.within_query(|compiler| compiler.sieves(condition, card, cards, &mut set.sieves));
+        let mut sieves = vec![self.cards_of(&zones)];
+        self.within_query(|compiler| compiler.sieves(condition, card, cards, &mut sieves));
+        let set = Set::new(cards, sieves, condition.span);
         Some(Sieve::code(move |machine, word, within| {
             let mut piles = 0;
             for part in 0..cards.words {
@@ -237,10 +261,10 @@ impl Compiler<'_> {
         }))
     }
 
-    /// A condition that knows a pile only by its top card, and fails for an empty one.
+    /// A condition that knows a pile only by its top card.
     fn by_top_card(&mut self, condition: &Term, slot: usize, universe: Universe) -> Option<Sieve> {
-        let card = self.fresh_slot();
         let is_top = |part: &Term| part.operator == Operator::Top && part.operands[0].operator == Operator::Slot(slot);
+        let card = condition.any(&mut |part| is_top(part)).then(|| self.fresh_slot())?;
         let of_card = condition.rewritten(&mut |part| is_top(part).then(|| Term::slot(card, Type::CARD, part.span)));
         let topped = self.holding(Some(&of_card).filter(|of_card| !of_card.reads(slot))?, card, universe, true)?;
         let of_none =
@@ -289,11 +313,6 @@ impl Compiler<'_> {
             }));
             (cards, self.within_query(|compiler| compiler.sieve(&fixed, slot, universe)))
         };
-        let cases: Vec<(Vec<u64>, Sieve)> = cases.into_iter().map(case).collect();
-        Some(Sieve::code(move |machine, word, within| {
-            cases.iter().fold(0, |mask, (cards, sieve)| {
-                if cards[word] & within == 0 { mask } else { mask | sieve.pass(machine, word, cards[word] & within) }
-            })
-        }))
+        Some(Sieve::union(cases.into_iter().map(case).collect()))
     }
 }

@@ -3,22 +3,22 @@
 use std::sync::Arc;
 
 use super::{
-    Compiler, Operand,
+    Compiler, Operand, Test,
     fold::{FUEL, inputs},
     sets::Universe,
     sieves::Sieve,
 };
 use crate::{
     check::{Kinds, Operator, Term},
-    machine::{Machine, bits},
-    model::Value,
+    machine::{Keeping, Machine, bits},
+    model::{Tag, Value},
 };
 
 /// Entries in one table, and in all of a program's.
 const ENTRIES: usize = 1 << 19;
 const TOTAL: usize = 1 << 22;
 
-/// The values that an input is expected to have. They are a guess: any other is computed plainly.
+/// The values that an input can have, apart from missing.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Domain {
     pub base: Value,
@@ -28,9 +28,8 @@ pub struct Domain {
 impl Domain {
     /// A value's place in a table. Missing comes after the others.
     #[inline(always)]
-    pub fn index(self, value: Value) -> Option<usize> {
-        let index = value.0.wrapping_sub(self.base.0) as u64;
-        if index < self.size as u64 { Some(index as usize) } else { (!value.exists()).then_some(self.size) }
+    fn index(self, value: Value) -> usize {
+        (value.0.wrapping_sub(self.base.0) as u64).min(self.size as u64) as usize
     }
 
     fn value(self, index: usize) -> Value {
@@ -42,71 +41,104 @@ impl Domain {
 #[derive(Default)]
 pub struct Cache {
     slots: Vec<usize>,
-    tables: Vec<(Term, Vec<Domain>, Option<Arc<[Value]>>)>,
+    tables: Vec<Cached>,
     entries: usize,
 }
 
-/// A pure function of a few inputs, and its table.
-struct Lookup {
-    keys: Box<[(Operand, Domain)]>,
+struct Cached {
+    function: Term,
+    domains: Vec<Domain>,
+    /// Nothing, if computing an entry faults.
+    entries: Option<Arc<[Value]>>,
+}
+
+/// Where an input's value comes from. The commonest need no call.
+enum Key {
+    Slot(usize),
+    Top(usize),
+    Bottom(usize),
+    Count(usize),
+    Code(Operand),
+}
+
+/// The values of a pure function of a few inputs. Each takes `width` words.
+pub struct Table<const KEYS: usize> {
+    keys: [(Key, Domain); KEYS],
     entries: Arc<[Value]>,
-    /// The function itself, which reads its inputs from the slots.
-    function: Operand,
-    slots: Box<[usize]>,
+    width: usize,
+}
+
+impl<const KEYS: usize> Table<KEYS> {
+    #[inline(always)]
+    pub fn get(&self, machine: &mut Machine, word: usize) -> Value {
+        let mut row = 0;
+        for (key, domain) in &self.keys {
+            let index = match key {
+                Key::Slot(slot) => domain.index(machine.slots[*slot]),
+                Key::Top(zone) => machine.board.piles[*zone].cards.last().map_or(domain.size, |&card| card as usize),
+                Key::Bottom(zone) => machine.board.piles[*zone].cards.first().map_or(domain.size, |&card| card as usize),
+                Key::Count(zone) => machine.board.count(*zone),
+                Key::Code(code) => domain.index(code.get(machine)),
+            };
+            row = row * (domain.size + 1) + index;
+        }
+        self.entries[row * self.width + word]
+    }
+
+    fn into_value(self) -> Operand {
+        Operand::code(move |machine| self.get(machine, 0))
+    }
+
+    fn into_test(self) -> Test {
+        Test::code(move |machine| self.get(machine, 0) == Value::TRUE)
+    }
+
+    fn into_sieve(self) -> Sieve {
+        Sieve::code(move |machine, word, within| self.get(machine, word).0 as u64 & within)
+    }
+}
+
+/// A [`Table`] whose number of keys is not yet a part of its type.
+pub struct Lookup {
+    keys: Vec<(Key, Domain)>,
+    entries: Arc<[Value]>,
+    width: usize,
+}
+
+macro_rules! by_keys {
+    ($lookup:expr, $method:ident) => {
+        match $lookup.keys.len() {
+            1 => $lookup.sized::<1>().$method(),
+            2 => $lookup.sized::<2>().$method(),
+            _ => $lookup.sized::<3>().$method(),
+        }
+    };
 }
 
 impl Lookup {
-    #[inline(always)]
-    fn row<const KEYS: usize>(&self, machine: &mut Machine) -> Option<usize> {
-        self.keys[..KEYS]
-            .iter()
-            .try_fold(0, |row, (key, domain)| Some(row * (domain.size + 1) + domain.index(key.get(machine))?))
+    fn sized<const KEYS: usize>(self) -> Table<KEYS> {
+        let Ok(keys) = self.keys.try_into() else { unreachable!("the keys were counted") };
+        Table { keys, entries: self.entries, width: self.width }
     }
 
-    #[cold]
-    fn load_inputs(&self, machine: &mut Machine) {
-        let values: Vec<Value> = self.keys.iter().map(|(key, _)| key.get(machine)).collect();
-        self.slots[1..].iter().zip(values).for_each(|(&slot, value)| machine.slots[slot] = value);
+    pub fn into_value(self) -> Operand {
+        by_keys!(self, into_value)
     }
 
-    fn into_value<const KEYS: usize>(self) -> Operand {
-        Operand::code(move |machine| match self.row::<KEYS>(machine) {
-            Some(row) => self.entries[row],
-            None => {
-                self.load_inputs(machine);
-                self.function.get(machine)
-            }
-        })
-    }
-
-    fn into_sieve<const KEYS: usize>(self, universe: Universe) -> Sieve {
-        Sieve::code(move |machine, word, within| match self.row::<KEYS>(machine) {
-            Some(row) => self.entries[row * universe.words + word].0 as u64 & within,
-            None => {
-                self.load_inputs(machine);
-                self.mask(machine, universe, word, within)
-            }
-        })
-    }
-
-    #[cold]
-    fn mask(&self, machine: &mut Machine, universe: Universe, word: usize, within: u64) -> u64 {
-        let holds = |&bit: &usize| {
-            machine.slots[self.slots[0]] = universe.value(word, bit);
-            self.function.get(machine) == Value::TRUE
-        };
-        bits(within).filter(holds).fold(0, |mask, bit| mask | 1 << bit)
+    pub fn into_test(self) -> Test {
+        by_keys!(self, into_test)
     }
 }
 
 impl Compiler<'_> {
     pub(super) fn domain(&self, term: &Term) -> Option<Domain> {
         let (sort, board) = (term.of.own, &self.machine.board);
+        let counts_cards = term.operator == Operator::Position || (term.operator == Operator::Count && term.operands[0].kinds() == Kinds::ZONE);
         let (low, high) = match term.kinds() {
             Kinds::CARD => (Value::card(0), Value(Value::card(board.places.len()).0 - 1)),
             Kinds::ZONE => (Value::zone(0), Value(Value::zone(board.piles.len()).0 - 1)),
             Kinds::BOOLEAN => (Value::FALSE, Value::TRUE),
-            Kinds::NUMBER if !sort.low.is_integer() || sort.high.0.abs_diff(sort.low.0) > 256 => (Value(0), Value(31)),
+            Kinds::NUMBER if counts_cards => (Value(0), Value(board.places.len() as i64)),
             Kinds::NUMBER | Kinds::TEXT => (sort.low, sort.high),
             _ => return None,
         };
@@ -115,26 +147,18 @@ impl Compiler<'_> {
         Some(Domain { base, size: size + 1 })
     }
 
-    pub(super) fn tabulated_value(&mut self, term: &Term) -> Option<Operand> {
-        // A lone comparison or sum is as quick as a look-up.
-        let mut work = 0;
-        term.visit(&mut |part| work += usize::from(self.quick && !part.operands.is_empty()));
-        let indexes = matches!(
-            term.operator,
-            Operator::Field(_) | Operator::Member(_) | Operator::Neighbour(_) | Operator::Ordinal(_)
-        );
-        let scalar = term.kinds().within(Kinds::BOOLEAN | Kinds::NUMBER | Kinds::TEXT | Kinds::CARD | Kinds::ZONE);
+    pub(super) fn tabulated(&mut self, term: &Term) -> Option<Lookup> {
+        let scalar = !term.kinds().meets(Kinds::LIST | Kinds::OBJECT);
         let mut found = Vec::new();
         if !self.quick || !scalar || !inputs(term, &mut Vec::new(), &mut found) {
             return None;
         }
+        // A lone comparison or sum is as quick as a look-up.
+        let mut work = 0;
+        term.visit(&mut |part| work += usize::from(!part.operands.is_empty()));
         found.iter().for_each(|input| input.visit(&mut |part| work -= usize::from(!part.operands.is_empty())));
-        let lookup = self.lookup(term, (work > 1 || indexes).then_some(found)?, None)?;
-        Some(match lookup.keys.len() {
-            1 => lookup.into_value::<1>(),
-            2 => lookup.into_value::<2>(),
-            _ => lookup.into_value::<3>(),
-        })
+        let indexes = matches!(term.operator, Operator::Field(_) | Operator::Member(_) | Operator::Neighbour(_) | Operator::Ordinal(_));
+        self.lookup(term, (work > 1 || indexes).then_some(found)?, None)
     }
 
     /// A sieve for a condition on the item in `slot` that is otherwise a pure function of a few inputs.
@@ -144,10 +168,22 @@ impl Compiler<'_> {
         let lookup = self.lookup(condition, found, Some((slot, universe)))?;
         Some(match lookup.keys.len() {
             0 => Sieve::fixed(lookup.entries.iter().map(|mask| mask.0 as u64).collect()),
-            1 => lookup.into_sieve::<1>(universe),
-            2 => lookup.into_sieve::<2>(universe),
-            _ => lookup.into_sieve::<3>(universe),
+            1 => Sieve::Table(Box::new(lookup.sized())),
+            _ => by_keys!(lookup, into_sieve),
         })
+    }
+
+    fn key(&mut self, input: &Term, domain: Domain) -> Key {
+        let zone = input.operands.first().and_then(Term::constant).map(|zone| zone.index_as(Tag::Zone));
+        let board = &self.machine.board;
+        let ordered = zone.filter(|&zone| board.piles.get(zone).is_some_and(|pile| pile.keeping != Keeping::Masked));
+        match (input.operator, ordered) {
+            (Operator::Slot(slot), _) => Key::Slot(slot),
+            (Operator::Top, Some(zone)) if domain.size == board.places.len() => Key::Top(zone),
+            (Operator::Bottom, Some(zone)) if domain.size == board.places.len() => Key::Bottom(zone),
+            (Operator::Count, Some(zone)) => Key::Count(zone),
+            _ => Key::Code(self.value(input)),
+        }
     }
 
     /// Tabulates a term by its inputs. With `item`, each entry is a mask of the items for which it holds.
@@ -157,62 +193,58 @@ impl Compiler<'_> {
         }
         let mut domains: Vec<Domain> = found.iter().map(|input| self.domain(input)).collect::<Option<_>>()?;
         let rows: usize = domains.iter().map(|domain| domain.size + 1).product();
-        let entries = rows * item.map_or(1, |(_, universe)| universe.candidates.size);
-        if entries > if found.len() + usize::from(item.is_some()) > 2 { ENTRIES >> 6 } else { ENTRIES } {
+        let size = rows * item.map_or(1, |(_, universe)| universe.candidates.size);
+        if size > if found.len() + usize::from(item.is_some()) > 2 { ENTRIES >> 6 } else { ENTRIES } {
             return None;
         }
         while self.tables.slots.len() < 4 {
             let slot = self.fresh_slot();
             self.tables.slots.push(slot);
         }
-        let slots: Box<[usize]> = self.tables.slots[..].into();
         let function = term.rewritten(&mut |part| {
             let is_item = item.is_some_and(|(slot, _)| part.operator == Operator::Slot(slot));
             let position = if is_item { 0 } else { 1 + found.iter().position(|input| input.same(part))? };
-            Some(Term::slot(slots[position], part.of, part.span))
+            Some(Term::slot(self.tables.slots[position], part.of, part.span))
         });
-        let keys = found.iter().zip(&domains).map(|(input, &domain)| (self.value(input), domain)).collect();
-        let mut lookup = Lookup {
-            keys,
-            entries: Arc::default(),
-            function: self.plainly(|compiler| compiler.value(&function)),
-            slots,
-        };
-        domains.extend(item.map(|(_, universe)| universe.candidates));
-        let known = self.tables.tables.iter().find(|(other, theirs, _)| *theirs == domains && other.same(&function));
-        lookup.entries = match known {
-            Some((.., entries)) => entries.clone()?,
-            None if self.tables.entries + entries > TOTAL || self.tables.tables.len() > 1_000 => return None,
+        let universe = item.map(|(_, universe)| universe);
+        domains.extend(universe.map(|universe| universe.candidates));
+        let entries = match self.tables.tables.iter().find(|known| known.domains == domains && known.function.same(&function)) {
+            Some(known) => known.entries.clone(),
+            None if self.tables.entries + size > TOTAL || self.tables.tables.len() > 1_000 => None,
             None => {
-                self.tables.entries += entries;
-                let filled = self.fill(&lookup, rows, item.map(|(_, universe)| universe));
-                self.tables.tables.push((function, domains, filled.clone()));
-                filled?
+                self.tables.entries += size;
+                let entries = self.fill(&function, &domains[..found.len()], universe);
+                self.tables.tables.push(Cached { function, domains: domains.clone(), entries: entries.clone() });
+                entries
             }
-        };
-        Some(lookup)
+        }?;
+        let keys = found.iter().zip(domains).map(|(input, domain)| (self.key(input, domain), domain)).collect();
+        Some(Lookup { keys, entries, width: universe.map_or(1, |universe| universe.words) })
     }
 
     /// Computes every entry, unless one of them faults.
-    fn fill(&mut self, lookup: &Lookup, rows: usize, universe: Option<Universe>) -> Option<Arc<[Value]>> {
-        let (machine, mut entries) = (&mut *self.machine, Vec::with_capacity(rows));
+    fn fill(&mut self, function: &Term, domains: &[Domain], universe: Option<Universe>) -> Option<Arc<[Value]>> {
+        let (function, rows) = (self.plainly(|compiler| compiler.value(function)), domains.iter().map(|domain| domain.size + 1).product());
+        let (machine, slots, mut entries) = (&mut *self.machine, &self.tables.slots, Vec::with_capacity(rows));
         machine.fuel = FUEL * 1_000;
         for row in 0..rows {
             let mut rest = row;
-            for (&slot, (_, domain)) in lookup.slots[1..].iter().zip(&lookup.keys).rev() {
+            for (&slot, domain) in slots[1..].iter().zip(domains).rev() {
                 machine.slots[slot] = domain.value(rest % (domain.size + 1));
                 rest /= domain.size + 1;
             }
+            let mut mask = |universe: Universe, word: usize| {
+                let holds = |&bit: &usize| {
+                    machine.slots[slots[0]] = universe.value(word, bit);
+                    function.get(machine) == Value::TRUE
+                };
+                Value(bits(universe.all(word)).filter(holds).fold(0, |mask, bit| mask | 1 << bit))
+            };
             match universe {
-                None => entries.push(lookup.function.get(machine)),
-                Some(universe) => entries.extend(
-                    (0..universe.words)
-                        .map(|word| Value(lookup.mask(machine, universe, word, universe.all(word)) as i64)),
-                ),
+                Some(universe) => entries.extend((0..universe.words).map(|word| mask(universe, word))),
+                None => entries.push(function.get(machine)),
             }
-            if machine.fault.take().is_some() {
-                return None;
-            }
+            machine.take_fault().ok()?;
         }
         Some(entries.into())
     }

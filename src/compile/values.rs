@@ -26,8 +26,8 @@ impl Compiler<'_> {
     }
 
     pub(super) fn value(&mut self, term: &Term) -> Operand {
-        if let Some(table) = self.tabulated_value(term) {
-            return table;
+        if let Some(table) = self.tabulated(term) {
+            return table.into_value();
         }
         let operand = descend(|| self.plain_value(term));
         if self.mode == Mode::Observed { self.glimpsed(term, operand) } else { operand }
@@ -42,11 +42,13 @@ impl Compiler<'_> {
         term: &Term,
         compute: impl Fn(&mut Machine, Value) -> Value + Send + Sync + 'static,
     ) -> Operand {
-        let operand = self.value(&term.operands[0]);
-        Operand::code(move |machine| {
-            let value = operand.get(machine);
-            compute(machine, value)
-        })
+        match self.value(&term.operands[0]) {
+            Operand::Slot(slot) => Operand::code(move |machine| compute(machine, machine.slots[slot])),
+            operand => Operand::code(move |machine| {
+                let value = operand.get(machine);
+                compute(machine, value)
+            }),
+        }
     }
 
     fn plain_value(&mut self, term: &Term) -> Operand {

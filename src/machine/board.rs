@@ -57,6 +57,22 @@ pub fn bits(mut word: u64) -> impl Iterator<Item = usize> {
     })
 }
 
+/// The rare cases of lifting and laying, kept out of line.
+impl Pile {
+    #[inline(never)]
+    fn pull(&mut self, card: u32) -> usize {
+        let position = self.cards.iter().rposition(|&other| other == card).unwrap_or(0);
+        self.cards.remove(position);
+        position
+    }
+
+    #[inline(never)]
+    fn slip(&mut self, card: u32, position: u32, definitions: &[u32]) {
+        let sorted = || self.cards.partition_point(|&other| definitions[other as usize] <= definitions[card as usize]);
+        self.cards.insert(if self.keeping == Keeping::Ordered { position as usize } else { sorted() }, card);
+    }
+}
+
 impl Board {
     /// An empty board, with masks if `masked`.
     pub fn new(rules: &Rules, masked: bool) -> Self {
@@ -217,7 +233,7 @@ impl Board {
     }
 
     /// Takes a card out of its zone, if it has one, and says where in an ordered zone it was.
-    #[inline]
+    #[inline(always)]
     pub fn lift(&mut self, card: u32, zone: u32) -> u32 {
         let Some(pile) = self.piles.get_mut(zone as usize) else { return 0 };
         pile.count -= 1;
@@ -225,15 +241,14 @@ impl Board {
         if pile.cards.last() == Some(&card) {
             pile.cards.pop();
         } else if pile.keeping != Keeping::Masked {
-            position = pile.cards.iter().rposition(|&other| other == card).unwrap_or(0);
-            pile.cards.remove(position);
+            position = pile.pull(card);
         }
         self.toggle(card, zone as usize, family);
         position as u32
     }
 
     /// Puts a lifted card at a position of a zone, or on top if that is past it. A sorted zone finds its own.
-    #[inline]
+    #[inline(always)]
     pub fn lay(&mut self, card: u32, zone: u32, position: u32) {
         self.places[card as usize] = zone;
         let Some(pile) = self.piles.get_mut(zone as usize) else { return };

@@ -3,9 +3,7 @@
 //! A position costs its key, its parent and its move. To expand one, the search loads the nearest
 //! ancestor that still has a snapshot, mostly the parent, and replays from there.
 
-use std::collections::BTreeMap;
-
-use super::{Searched, keys::Key, seen::Seen, snapshots::Snapshots, walker::Walker};
+use super::{Searched, frontier::Frontier, keys::Key, seen::Seen, snapshots::Snapshots, walker::Walker};
 use crate::{
     compile::{List, Moves},
     model::{OrderedSet, Value},
@@ -35,9 +33,7 @@ pub struct BestFirst<'s> {
     edges: OrderedSet<Box<[Value]>>,
     edge: Vec<Value>,
     seen: Seen,
-    /// Nodes to expand, by cost. Among equals the latest goes first.
-    open: BTreeMap<i64, Vec<u32>>,
-    waiting: usize,
+    open: Frontier,
     snapshots: Snapshots,
     /// The node that the walker is at, and its depth.
     at: (u32, u32),
@@ -61,8 +57,7 @@ impl<'s> BestFirst<'s> {
             edges: OrderedSet::default(),
             edge: Vec::new(),
             seen: Seen::default(),
-            open: BTreeMap::new(),
-            waiting: 0,
+            open: Frontier::default(),
             at: (0, 0),
             opening,
             winner: None,
@@ -82,7 +77,7 @@ impl<'s> BestFirst<'s> {
     pub fn bytes(&self) -> usize {
         self.seen.bytes()
             + size_of_val(&self.nodes[..])
-            + 4 * self.waiting
+            + self.open.bytes()
             + 80 * self.edges.len()
             + self.snapshots.bytes()
     }
@@ -93,12 +88,7 @@ impl<'s> BestFirst<'s> {
             if self.winner.is_some() {
                 break;
             }
-            let Some(mut best) = self.open.first_entry() else { return Ok(Status::Exhausted) };
-            let node = best.get_mut().pop().unwrap_or_default();
-            if best.get().is_empty() {
-                best.remove();
-            }
-            self.waiting -= 1;
+            let Some(node) = self.open.pop() else { return Ok(Status::Exhausted) };
             self.go_to(node)?;
             self.expand()?;
         }
@@ -208,8 +198,7 @@ impl<'s> BestFirst<'s> {
         } else if !self.walker.machine.is_over()
             && let Some(cost) = self.walker.cost()?
         {
-            self.open.entry(cost).or_default().push(node);
-            self.waiting += 1;
+            self.open.push(cost, node);
         }
         self.edge.clear();
         self.edge.push(Value(detours.into()));

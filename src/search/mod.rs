@@ -4,6 +4,7 @@ mod best_first;
 mod deals;
 mod duel;
 mod endings;
+mod frontier;
 mod hint;
 mod keys;
 mod monte_carlo;
