@@ -9,10 +9,11 @@ impl Resolver<'_, '_> {
         let (mut advice, mut detour) = (Advice::default(), None);
         for entry in self.table.at("advice").items() {
             self.unit(|resolver| match entry.kind() {
-                "alike" => {
+                "alike" | "fluid" => {
                     let (name, families) = (entry.at("piles"), &resolver.zones.family_names);
                     match families.get(name.characters()) {
-                        Some(&family) => advice.alike.push(family),
+                        Some(&family) if entry.kind() == "alike" => advice.alike.push(family),
+                        Some(&family) => advice.fluid.push(family),
                         None => resolver.problems.add(Problem::unknown(
                             "family of piles",
                             name.characters(),
@@ -35,9 +36,12 @@ impl Resolver<'_, '_> {
                     }
                     advice.costs.push((binder, resolver.typed(entry.at("value"), Kinds::NUMBER)));
                 }
+                "detour" if entry.get("condition").is_some() => {
+                    advice.after_links.extend(entry.at("before").items().map(|name| name.characters().to_owned()));
+                }
                 "detour" => {
                     if let Some(first) = detour.replace(entry.span()) {
-                        resolver.problems.add(Problem::twice("a detour", first, entry.span()));
+                        resolver.problems.add(Problem::twice("a detour with no condition", first, entry.span()));
                     }
                     let word = |name: Node<'_>| name.characters().to_owned();
                     advice.detour = Some((word(entry.at("option")), entry.at("before").items().map(word).collect()));

@@ -51,18 +51,32 @@ impl<'t> Resolver<'t, '_> {
             ));
         }
         self.offered.insert(name.characters());
-        let is_detour =
-            |entry: &Node<'_>| entry.kind() == "detour" && entry.at("option").characters() == name.characters();
+        let is_detour = |entry: &Node<'_>| {
+            entry.kind() == "detour"
+                && entry.get("condition").is_none()
+                && entry.at("option").characters() == name.characters()
+        };
         if let Some(detour) = self.table.at("advice").items().find(is_detour).filter(|_| !parameters.is_empty()) {
-            self.problems.add(Problem::new(Code::Plan, detour.span(), "a detour must be an option with no parameters"));
+            self.problems.add(Problem::new(
+                Code::Plan,
+                detour.span(),
+                "a detour with no `when` must be an option with no parameters",
+            ));
         }
-        let verdicts =
-            [("safe", Verdict::Safe), ("rush", Verdict::Rush), ("skip", Verdict::Skip), ("doubt", Verdict::Doubt)];
+        let verdicts = [
+            ("safe", Verdict::Safe),
+            ("rush", Verdict::Rush),
+            ("skip", Verdict::Skip),
+            ("doubt", Verdict::Doubt),
+            ("detour", Verdict::Link),
+        ];
         let mut advice = Vec::new();
         for entry in
             self.table.at("advice").items().filter(|entry| entry.at("option").characters() == name.characters())
         {
-            if let Some(&(_, verdict)) = verdicts.iter().find(|(kind, _)| *kind == entry.kind()) {
+            if let Some(&(_, verdict)) =
+                verdicts.iter().find(|(kind, _)| *kind == entry.kind()).filter(|_| !is_detour(&entry))
+            {
                 advice.push((verdict, self.condition_of(entry)));
             }
         }

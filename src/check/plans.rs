@@ -1,7 +1,7 @@
 //! Resolves plans.
 
 use super::{
-    Action, Ending, Kinds, Operator, Plan, Route, Term, Type,
+    Action, Ending, Kinds, Operator, Plan, Route, Sort, Term, Type,
     resolver::{Callee, Resolver},
 };
 use crate::model::{Code, Node, Problem, Span, Tag, Value, quoted};
@@ -197,6 +197,15 @@ impl<'t> Resolver<'t, '_> {
                 Problem::new(Code::Type, value.span, message).also(self.names.variables[variable], "declared here"),
             );
         }
+        let (players, seats) = (self.zones.families[0].sort(), |sort: Sort| {
+            sort.kinds == Kinds::ZONE && sort.high < Value::zone(self.zones.players())
+        });
+        let value = if seats(opening.own) && !seats(value.of.own) {
+            let span = value.span;
+            Term::new(Operator::Player, vec![self.not_a_pile(value)], Type::one(players), span)
+        } else {
+            value
+        };
         self.variables[variable].1 = known.join(value.of);
         Plan::new(Action::Set(self.slots.variables + variable), vec![value], Vec::new(), span)
     }

@@ -63,6 +63,10 @@ pub struct Advice {
     pub costs: Vec<(Option<Binder>, Term)>,
     /// An option, and the options that it is played on the way to.
     pub detour: Option<(String, Vec<String>)>,
+    /// The options that a detour with a condition is played on the way to.
+    pub after_links: Vec<String>,
+    /// Families in which it does not count where the cards above each lowest face-up one lie.
+    pub fluid: Vec<usize>,
     pub hopeless: Vec<Term>,
 }
 

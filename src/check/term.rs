@@ -32,6 +32,8 @@ pub enum Operator {
     Named,
     /// The first copy of a card that lies anywhere: what an id means when there are several.
     FirstCopy,
+    /// A value that must be a player, since a variable that starts as one holds only players.
+    Player,
     /// `row[suit]`, by its family. The operands are the indices.
     Member(usize),
     /// `list[number]`
@@ -322,6 +324,8 @@ pub enum Verdict {
     Rush,
     Skip,
     Doubt,
+    /// It is played only on the way to another move.
+    Link,
 }
 
 #[derive(Clone, Debug)]

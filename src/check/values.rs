@@ -55,7 +55,8 @@ impl<'t> Resolver<'t, '_> {
     pub fn zone(&mut self, term: Term) -> Term {
         if term.kinds() == Kinds::LIST && term.of.items.kinds == Kinds::ZONE {
             let problem = Problem::new(Code::Type, term.span, "expected one player or pile, found several");
-            return self.mistake(problem.help("pick one by its index, as in `row[1]`, or deal to them all `one by one`"));
+            return self
+                .mistake(problem.help("pick one by its index, as in `row[1]`, or deal to them all `one by one`"));
         } else if !term.kinds().meets(Kinds::TEXT) {
             return self.expect(term, Kinds::ZONE);
         }

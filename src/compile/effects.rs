@@ -218,7 +218,9 @@ impl Compiler<'_> {
         let (destination, span) = (self.fold(&plan.terms[1]), plan.span);
         if destination.kinds() == Kinds::LIST {
             let piles = self.items(&destination, Sequence::Kept);
-            return self.taking(plan, route, move |machine, from, count| deal_round(machine, from, count, &piles, route, span));
+            return self.taking(plan, route, move |machine, from, count| {
+                deal_round(machine, from, count, &piles, route, span)
+            });
         }
         let to = self.place(&destination);
         self.taking(plan, route, move |machine, from, count| {
@@ -231,7 +233,12 @@ impl Compiler<'_> {
     }
 
     /// Works out where a transfer takes from and how many cards, for `deliver` to move.
-    fn taking(&mut self, plan: &Plan, route: Route, deliver: impl Fn(&mut Machine, usize, usize) -> Option<()> + Send + Sync + 'static) -> Code<Flow> {
+    fn taking(
+        &mut self,
+        plan: &Plan,
+        route: Route,
+        deliver: impl Fn(&mut Machine, usize, usize) -> Option<()> + Send + Sync + 'static,
+    ) -> Code<Flow> {
         let (from, span) = (self.place(&plan.terms[0]), plan.span);
         let (wanted, may_fail) = match plan.terms.get(2) {
             Some(count) => (self.root(count), !route.up_to),
@@ -276,13 +283,18 @@ impl Compiler<'_> {
 fn deal_round(machine: &mut Machine, from: usize, count: usize, piles: &Items, route: Route, span: Span) -> Option<()> {
     let start = piles.push(machine);
     let (end, zones) = (machine.stack.len(), machine.board.piles.len());
-    let stray = machine.stack[start..].iter().copied().find(|pile| pile.index_as(Tag::Zone) >= zones).or((start == end).then_some(Value::MISSING));
+    let stray = machine.stack[start..]
+        .iter()
+        .copied()
+        .find(|pile| pile.index_as(Tag::Zone) >= zones)
+        .or((start == end).then_some(Value::MISSING));
     let dealt = match stray {
         Some(stray) => wrong(machine, span, "piles to deal to", stray),
         None => machine.spend(count / 4, span).then_some(count),
     };
     for position in (start..end).cycle().take(dealt.unwrap_or(0)) {
-        let card = if route.from_bottom { machine.board.card_at(from, 0) } else { machine.board.top(from) }.unwrap_or_default();
+        let card = if route.from_bottom { machine.board.card_at(from, 0) } else { machine.board.top(from) }
+            .unwrap_or_default();
         if let Some(up) = route.face_up {
             machine.face(card, up);
         }

@@ -17,7 +17,7 @@ fn is_pure(term: &Term) -> bool {
             true
         }
         Is::Compare(..) | Is::Ordinal(_) | Is::Not | Is::All | Is::Any | Is::Exists | Is::Conditional => true,
-        Is::Arithmetic(_) | Is::Neighbour(_) => true,
+        Is::Arithmetic(_) | Is::Neighbour(_) | Is::Player => true,
         Is::Join => term.operands.iter().all(|part| part.kinds() == Kinds::ZONE || !part.kinds().meets(Kinds::ZONE)),
         Is::Item | Is::Contains | Is::Count | Is::Empty | Is::Top | Is::Bottom | Is::Query(..) => {
             !term.operands[0].kinds().meets(Kinds::ZONE)
@@ -118,7 +118,7 @@ impl Compiler<'_> {
                 piles.kinds().within(Kinds::ZONE | Kinds::LIST) && piles.of.items.kinds.within(Kinds::ZONE)
             };
             !match term.operator {
-                Operator::Named | Operator::Call(_) => false,
+                Operator::Named | Operator::Player | Operator::Call(_) => false,
                 Operator::Compare(_, Some(order)) | Operator::Ordinal(order) => {
                     term.operands.iter().all(|side| self.is_listed(side, order))
                 }

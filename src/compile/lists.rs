@@ -130,7 +130,9 @@ fn push_cards(machine: &mut Machine, zone: usize, positions: impl FnOnce(usize) 
     let (pile, value) = (&board.piles[zone], |card: u32| Value::card(card as usize));
     let positions = positions(pile.count as usize);
     match pile.keeping {
-        Keeping::Masked => board.cards(zone).take(positions.end).skip(positions.start).for_each(|card| stack.push(value(card))),
+        Keeping::Masked => {
+            board.cards(zone).take(positions.end).skip(positions.start).for_each(|card| stack.push(value(card)))
+        }
         _ => stack.extend(pile.cards[positions].iter().copied().map(value)),
     }
 }
@@ -195,7 +197,11 @@ impl Compiler<'_> {
             return Items::Set(set);
         } else if let Some(list) = term.constant().filter(|value| value.tag() == Tag::List) {
             let items: Box<[Value]> = self.machine.pool.items(list).into();
-            return Items::Code(Value::MISSING, Box::new(move |machine| (machine.stack.extend_from_slice(&items), 0).1), term.span);
+            return Items::Code(
+                Value::MISSING,
+                Box::new(move |machine| (machine.stack.extend_from_slice(&items), 0).1),
+                term.span,
+            );
         }
         let push = self.pusher(term);
         Items::pushed(if self.mode == Mode::Observed { super::observe::glimpsed_items(push) } else { push }, term.span)
@@ -217,11 +223,8 @@ impl Compiler<'_> {
         let wanted = if negated { condition.clone().negated() } else { condition.clone() };
         let sound = self.quick && !self.may_fault(condition);
         if sound && let Some(set) = self.sifted(list, slot, &wanted) {
-            let items = if set.in_order || sequence != Sequence::Kept {
-                Items::Set(set)
-            } else {
-                self.in_own_order(set, list)
-            };
+            let items =
+                if set.in_order || sequence != Sequence::Kept { Items::Set(set) } else { self.in_own_order(set, list) };
             return Selection { items, slot, test: Test::Always(true) };
         }
         let items = self.items(list, if sound || sequence == Sequence::Any { sequence } else { Sequence::Kept });
@@ -236,8 +239,12 @@ impl Compiler<'_> {
             let zone = self.value(list);
             let held = move |machine: &mut Machine| {
                 let (mask, zone) = (set.mask(machine, 0), zone.get(machine).index_as(Tag::Zone));
-                let Some(pile) = machine.board.piles.get(zone).filter(|pile| pile.keeping != Keeping::Masked) else { return mask };
-                machine.stack.extend(pile.cards.iter().filter(|&&card| mask >> card & 1 == 1).map(|&card| Value::card(card as usize)));
+                let Some(pile) = machine.board.piles.get(zone).filter(|pile| pile.keeping != Keeping::Masked) else {
+                    return mask;
+                };
+                machine.stack.extend(
+                    pile.cards.iter().filter(|&&card| mask >> card & 1 == 1).map(|&card| Value::card(card as usize)),
+                );
                 0
             };
             return Items::Code(first, Box::new(held), span);

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::{
     Code, Compiler, Flow, Mode, OptionInfo,
     conditions::Test,
+    fold::inputs,
     lists::{Items, Selection, Sequence},
     plans::{failure, is_certain},
-    fold::inputs,
     sieves::{Hoisting, through_tops},
     ways::has_way,
 };
@@ -25,16 +25,20 @@ pub enum List {
     Forced {
         hasty: bool,
     },
-    /// Moves worth trying, apart from the detour; or only those that a detour is for.
+    /// Moves worth trying, apart from detours; or only those that the repeated detour is for.
     Worthy {
         hasty: bool,
         after_detour: bool,
     },
+    /// The detour that is repeated.
     Detour,
+    /// The detours that are played once, and the moves that they are for.
+    Links,
+    AfterLink,
 }
 
 impl List {
-    const ALL: [Self; 8] = [
+    const ALL: [Self; 10] = [
         Self::Legal,
         Self::Detour,
         Self::Forced { hasty: false },
@@ -43,6 +47,8 @@ impl List {
         Self::Worthy { hasty: true, after_detour: false },
         Self::Worthy { hasty: false, after_detour: true },
         Self::Worthy { hasty: true, after_detour: true },
+        Self::Links,
+        Self::AfterLink,
     ];
 
     #[inline]
@@ -50,6 +56,8 @@ impl List {
         match self {
             Self::Legal => 0,
             Self::Detour => 1,
+            Self::Links => 8,
+            Self::AfterLink => 9,
             Self::Forced { hasty } => 2 + usize::from(hasty),
             Self::Worthy { hasty, after_detour } => 4 + usize::from(hasty) + 2 * usize::from(after_detour),
         }
@@ -299,22 +307,23 @@ impl Compiler<'_> {
         let detour = self.rules.advice.detour.as_ref();
         let is_detour = detour.is_some_and(|(name, _)| *name == offer.name);
         let truth = |holds: bool| Term::literal(Value::boolean(holds), span);
+        let unless = |wanted: bool, verdicts: &[Verdict]| {
+            [vec![truth(wanted)], said(verdicts).into_iter().map(Term::negated).collect()].concat()
+        };
+        let any = |verdicts: &[Verdict]| vec![Term::logic(Operator::Any, said(verdicts), span)];
         match list {
             List::Legal => Vec::new(),
             List::Detour => vec![truth(is_detour)],
-            List::Forced { hasty } => {
-                vec![Term::logic(Operator::Any, said(&[Verdict::Safe, Verdict::Rush][..=usize::from(hasty)]), span)]
-            }
+            List::Links => [any(&[Verdict::Link]), unless(true, &[Verdict::Skip])].concat(),
+            List::AfterLink => unless(self.rules.advice.after_links.contains(&offer.name), &[Verdict::Skip]),
+            List::Forced { hasty } => any(&[Verdict::Safe, Verdict::Rush][..=usize::from(hasty)]),
             List::Worthy { hasty, after_detour } => {
                 let wanted = if after_detour {
                     detour.is_some_and(|(_, names)| names.contains(&offer.name))
                 } else {
                     !is_detour
                 };
-                [truth(wanted)]
-                    .into_iter()
-                    .chain(said(&[Verdict::Skip, Verdict::Doubt][..=usize::from(hasty)]).into_iter().map(Term::negated))
-                    .collect()
+                unless(wanted, &[Verdict::Link, Verdict::Skip, Verdict::Doubt][..2 + usize::from(hasty)])
             }
         }
     }
@@ -380,14 +389,24 @@ impl Compiler<'_> {
     /// Asked of all the cards at once, it spares most of them the loop over the piles.
     fn has_destination(&mut self, card: &Binder, pile: &Binder) -> Option<Term> {
         let (piles, guard) = (self.fold(&pile.collection), through_tops(&self.fold(&pile.condition)));
-        let few = self.quick && piles.constant().is_some_and(|list| self.machine.pool.items(list).len() <= 16) && !self.may_fault(&guard);
+        let few = self.quick
+            && piles.constant().is_some_and(|list| self.machine.pool.items(list).len() <= 16)
+            && !self.may_fault(&guard);
         let by_top = |part: &Term| {
-            let (mut found, is_top) = (Vec::new(), |input: &Term| input.operator == Operator::Top && input.operands[0].operator == Operator::Slot(pile.slot));
-            part.reads(card.slot) && inputs(part, &mut vec![card.slot], &mut found) && matches!(found[..], [only] if is_top(only))
+            let (mut found, is_top) = (Vec::new(), |input: &Term| {
+                input.operator == Operator::Top && input.operands[0].operator == Operator::Slot(pile.slot)
+            });
+            part.reads(card.slot)
+                && inputs(part, &mut vec![card.slot], &mut found)
+                && matches!(found[..], [only] if is_top(only))
         };
-        let parts: Vec<Term> = if guard.operator == Operator::All { guard.operands } else { vec![guard] }.into_iter().filter(by_top).collect();
+        let parts: Vec<Term> = if guard.operator == Operator::All { guard.operands } else { vec![guard] }
+            .into_iter()
+            .filter(by_top)
+            .collect();
         let span = piles.span;
-        let operands = (few && !parts.is_empty()).then(|| vec![piles, Term::logic(Operator::All, parts, span), Term::literal(Value::MISSING, span)])?;
+        let operands = (few && !parts.is_empty())
+            .then(|| vec![piles, Term::logic(Operator::All, parts, span), Term::literal(Value::MISSING, span)])?;
         Some(Term::logic(Operator::Query(Query::Some, pile.slot), operands, span))
     }
 
@@ -446,19 +465,29 @@ fn enumerate(mut selections: Vec<Selection>, option: u32, fixed: Box<[usize]>, f
     };
     let outer = selections.pop();
     let innermost = match last {
-        Selection { items: Items::Set(set), test: Test::Always(true), .. } if set.universe.words == 1 => around(outer, #[inline(always)] move |machine| {
-            let mask = set.mask(machine, 0);
-            machine.offers.add(option, &fixed, &machine.slots, set.universe.first, mask);
-        }),
+        Selection { items: Items::Set(set), test: Test::Always(true), .. } if set.universe.words == 1 => around(
+            outer,
+            #[inline(always)]
+            move |machine| {
+                let mask = set.mask(machine, 0);
+                machine.offers.add(option, &fixed, &machine.slots, set.universe.first, mask);
+            },
+        ),
         Selection { items, test: Test::Always(true), .. } => around(outer, move |machine| {
             let start = machine.stack.len();
             let (first, mask, _) = items.find(machine);
             machine.offers.add(option, &fixed, &machine.slots, first, mask);
             if machine.stack.len() > start {
-                machine.stack.drain(start..).for_each(|item| machine.offers.add(option, &fixed, &machine.slots, item, 1));
+                machine
+                    .stack
+                    .drain(start..)
+                    .for_each(|item| machine.offers.add(option, &fixed, &machine.slots, item, 1));
             }
         }),
-        last => around(outer, move |machine| _ = last.each(machine, |machine, item| (machine.offers.add(option, &fixed, &machine.slots, item, 1), true).1)),
+        last => around(outer, move |machine| {
+            _ = last
+                .each(machine, |machine, item| (machine.offers.add(option, &fixed, &machine.slots, item, 1), true).1)
+        }),
     };
     selections.into_iter().rfold(innermost, |inner, outer| around(Some(outer), inner))
 }

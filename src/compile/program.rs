@@ -139,22 +139,19 @@ impl Program {
     }
 
     /// Runs the current card's plan with the machine's script. There must be a current card.
-    #[inline]
+    #[inline(always)]
     pub fn attempt(&self, machine: &mut Machine) -> Result<Attempt, Box<Fault>> {
-        let current = machine.house.current();
-        let Some(step) = current.and_then(|definition| self.step(definition)) else {
+        let current = machine.house.current().and_then(|definition| Some((definition, self.step(definition)?)));
+        let Some((definition, step)) = current else {
             machine.house.advance();
             return Ok(Attempt::Done);
         };
-        machine.slots[Slots::THIS] = machine.house_card(current);
-        (machine.cursor, machine.asked, machine.again) = (0, false, None);
-        (machine.fuel, machine.draws_before) = (machine.allowance, machine.slots[Slots::DRAWS]);
-        let mark = machine.mark();
+        let trail = machine.begin_step(definition);
         let flow = (step.plan)(machine);
         if matches!(flow, Flow::Next | Flow::Stop) && machine.fault.is_none() && machine.finish_step(step.recorded) {
             return Ok(Attempt::Done);
         }
-        machine.rewind(mark);
+        machine.abandon_step(trail);
         machine.take_fault().map(|()| if flow == Flow::Wait { Attempt::Waiting } else { Attempt::Failed })
     }
 
@@ -162,7 +159,7 @@ impl Program {
     #[inline]
     pub fn play(&self, machine: &mut Machine, script: &[Value]) -> Result<(), Box<Fault>> {
         machine.script.clear();
-        script.iter().for_each(|&value| machine.script.push(value));
+        machine.script.extend(script.iter().copied());
         if self.has_questions
             && let Some((option, _)) = self
                 .parts(script)

@@ -2,7 +2,6 @@
 
 use super::{
     Code, Compiler, Operand,
-    
     program::MOST_MASKED,
     sieves::{Sieve, zone_mask},
     tables::Domain,
@@ -185,7 +184,10 @@ impl Compiler<'_> {
                     for &zone in &zones {
                         for position in (0..machine.board.piles[zone].cards.len()).rev() {
                             let cards = &machine.board.piles[zone].cards;
-                            let (upper, under) = (cards[position] as usize, cards.get(position.wrapping_sub(1)).map(|&card| card as usize));
+                            let (upper, under) = (
+                                cards[position] as usize,
+                                cards.get(position.wrapping_sub(1)).map(|&card| card as usize),
+                            );
                             mask |= bit(upper, word);
                             machine.slots[slot] = Value::card(upper);
                             if under.is_none_or(|under| lower.pass(machine, under / 64, 1 << (under % 64)) == 0) {

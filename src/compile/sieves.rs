@@ -17,6 +17,8 @@ use crate::{
 /// A condition is split by cases only if they are this few.
 const CASES: usize = 8;
 
+type Pass = dyn Fn(&mut Machine, usize, u64) -> u64 + Send + Sync;
+
 /// Keeps those of some candidates, in one word of a mask, that meet a condition.
 pub enum Sieve {
     Fixed(u64),
@@ -27,7 +29,8 @@ pub enum Sieve {
     /// A mask that was computed before the loop, and is in a slot.
     Hoisted(usize),
     Table(Box<Table<1>>),
-    Code(Box<dyn Fn(&mut Machine, usize, u64) -> u64 + Send + Sync>),
+    Pairs(Box<Table<2>>),
+    Code(Box<Pass>),
 }
 
 /// The sieves of an option's later parameters that no earlier one affects.
@@ -61,6 +64,7 @@ impl Sieve {
         match self {
             Self::Code(code) => code(machine, word, within),
             Self::Table(table) => table.get(machine, word).0 as u64 & within,
+            Self::Pairs(table) => table.get(machine, word).0 as u64 & within,
             Self::Fixed(mask) => mask & within,
             Self::Row(row) => machine.board.masks[row + word] & within,
             Self::Zone(slot) => zone_mask(machine, machine.slots[*slot], word) & within,
@@ -77,10 +81,16 @@ impl Sieve {
     /// What any of the sieves lets through, each among its own candidates.
     fn union(cases: Vec<(Vec<u64>, Self)>) -> Self {
         if cases.iter().all(|(among, sieve)| among.len() == 1 && matches!(sieve, Self::Table(_))) {
-            let table = |(among, sieve): (Vec<u64>, Self)| if let Self::Table(table) = sieve { Some((among[0], *table)) } else { None };
+            let table = |(among, sieve): (Vec<u64>, Self)| {
+                if let Self::Table(table) = sieve { Some((among[0], *table)) } else { None }
+            };
             let tables: Box<[(u64, Table<1>)]> = cases.into_iter().filter_map(table).collect();
             return Self::code(move |machine, _, within| {
-                if within == 0 { 0 } else { tables.iter().fold(0, |mask, (among, table)| mask | table.get(machine, 0).0 as u64 & among) & within }
+                if within == 0 {
+                    0
+                } else {
+                    tables.iter().fold(0, |mask, (among, table)| mask | table.get(machine, 0).0 as u64 & among) & within
+                }
             });
         }
         Self::code(move |machine, word, within| {
@@ -96,9 +106,12 @@ impl Sieve {
 /// Asks whether a pile is empty by way of its top card, if that is read too, so that one key serves both.
 pub fn through_tops(condition: &Term) -> Term {
     let mut tops = Vec::new();
-    condition.visit(&mut |part| tops.extend((part.operator == Operator::Top && part.operands[0].kinds() == Kinds::ZONE).then(|| part.clone())));
+    condition.visit(&mut |part| {
+        tops.extend((part.operator == Operator::Top && part.operands[0].kinds() == Kinds::ZONE).then(|| part.clone()))
+    });
     condition.rewritten(&mut |part| {
-        let top = tops.iter().find(|top| part.operator == Operator::Empty && top.operands[0].same(&part.operands[0]))?;
+        let top =
+            tops.iter().find(|top| part.operator == Operator::Empty && top.operands[0].same(&part.operands[0]))?;
         Some(Term::logic(Operator::Exists, vec![top.clone()], part.span).negated())
     })
 }
@@ -127,7 +140,9 @@ impl Compiler<'_> {
         if sieves.len() <= 1 {
             return sieves.pop().unwrap_or(Sieve::Fixed(u64::MAX));
         }
-        Sieve::code(move |machine, word, within| sieves.iter().fold(within, |mask, sieve| sieve.pass(machine, word, mask)))
+        Sieve::code(move |machine, word, within| {
+            sieves.iter().fold(within, |mask, sieve| sieve.pass(machine, word, mask))
+        })
     }
 
     fn hoisted(&mut self, condition: &Term, slot: usize, universe: Universe) -> Option<Sieve> {
@@ -168,7 +183,12 @@ impl Compiler<'_> {
                 let sieve = self.sieve(&operands[0], slot, universe);
                 Sieve::code(move |machine, word, within| within & !sieve.pass(machine, word, within))
             }
-            Operator::Any => Sieve::union(operands.iter().map(|part| (vec![u64::MAX; universe.words], self.sieve(part, slot, universe))).collect()),
+            Operator::Any => Sieve::union(
+                operands
+                    .iter()
+                    .map(|part| (vec![u64::MAX; universe.words], self.sieve(part, slot, universe)))
+                    .collect(),
+            ),
             Operator::Conditional => {
                 let [then, otherwise] = [1, 2].map(|position| self.sieve(&operands[position], slot, universe));
                 if !operands[0].reads(slot) {
@@ -221,7 +241,8 @@ impl Compiler<'_> {
         let fixed = query.operands[0].constant().map(|list| self.machine.pool.items(list).to_vec());
         if let Some(items) = fixed.filter(|items| (1..=2 * CASES).contains(&items.len())) {
             let case = |item: Value| {
-                let condition = query.operands[1].rewritten(&mut |part| (part.operator == Operator::Slot(other)).then(|| self.constant(item, part)));
+                let condition = query.operands[1]
+                    .rewritten(&mut |part| (part.operator == Operator::Slot(other)).then(|| self.constant(item, part)));
                 let condition = self.fold(&condition);
                 (vec![u64::MAX; universe.words], self.sieve(&condition, slot, universe))
             };

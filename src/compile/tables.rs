@@ -76,7 +76,9 @@ impl<const KEYS: usize> Table<KEYS> {
             let index = match key {
                 Key::Slot(slot) => domain.index(machine.slots[*slot]),
                 Key::Top(zone) => machine.board.piles[*zone].cards.last().map_or(domain.size, |&card| card as usize),
-                Key::Bottom(zone) => machine.board.piles[*zone].cards.first().map_or(domain.size, |&card| card as usize),
+                Key::Bottom(zone) => {
+                    machine.board.piles[*zone].cards.first().map_or(domain.size, |&card| card as usize)
+                }
                 Key::Count(zone) => machine.board.count(*zone),
                 Key::Code(code) => domain.index(code.get(machine)),
             };
@@ -133,7 +135,8 @@ impl Lookup {
 impl Compiler<'_> {
     pub(super) fn domain(&self, term: &Term) -> Option<Domain> {
         let (sort, board) = (term.of.own, &self.machine.board);
-        let counts_cards = term.operator == Operator::Position || (term.operator == Operator::Count && term.operands[0].kinds() == Kinds::ZONE);
+        let counts_cards = term.operator == Operator::Position
+            || (term.operator == Operator::Count && term.operands[0].kinds() == Kinds::ZONE);
         let (low, high) = match term.kinds() {
             Kinds::CARD => (Value::card(0), Value(Value::card(board.places.len()).0 - 1)),
             Kinds::ZONE => (Value::zone(0), Value(Value::zone(board.piles.len()).0 - 1)),
@@ -157,7 +160,10 @@ impl Compiler<'_> {
         let mut work = 0;
         term.visit(&mut |part| work += usize::from(!part.operands.is_empty()));
         found.iter().for_each(|input| input.visit(&mut |part| work -= usize::from(!part.operands.is_empty())));
-        let indexes = matches!(term.operator, Operator::Field(_) | Operator::Member(_) | Operator::Neighbour(_) | Operator::Ordinal(_));
+        let indexes = matches!(
+            term.operator,
+            Operator::Field(_) | Operator::Member(_) | Operator::Neighbour(_) | Operator::Ordinal(_)
+        );
         self.lookup(term, (work > 1 || indexes).then_some(found)?, None)
     }
 
@@ -169,7 +175,8 @@ impl Compiler<'_> {
         Some(match lookup.keys.len() {
             0 => Sieve::fixed(lookup.entries.iter().map(|mask| mask.0 as u64).collect()),
             1 => Sieve::Table(Box::new(lookup.sized())),
-            _ => by_keys!(lookup, into_sieve),
+            2 => Sieve::Pairs(Box::new(lookup.sized())),
+            _ => lookup.sized::<3>().into_sieve(),
         })
     }
 
@@ -208,23 +215,25 @@ impl Compiler<'_> {
         });
         let universe = item.map(|(_, universe)| universe);
         domains.extend(universe.map(|universe| universe.candidates));
-        let entries = match self.tables.tables.iter().find(|known| known.domains == domains && known.function.same(&function)) {
-            Some(known) => known.entries.clone(),
-            None if self.tables.entries + size > TOTAL || self.tables.tables.len() > 1_000 => None,
-            None => {
-                self.tables.entries += size;
-                let entries = self.fill(&function, &domains[..found.len()], universe);
-                self.tables.tables.push(Cached { function, domains: domains.clone(), entries: entries.clone() });
-                entries
-            }
-        }?;
+        let entries =
+            match self.tables.tables.iter().find(|known| known.domains == domains && known.function.same(&function)) {
+                Some(known) => known.entries.clone(),
+                None if self.tables.entries + size > TOTAL || self.tables.tables.len() > 1_000 => None,
+                None => {
+                    self.tables.entries += size;
+                    let entries = self.fill(&function, &domains[..found.len()], universe);
+                    self.tables.tables.push(Cached { function, domains: domains.clone(), entries: entries.clone() });
+                    entries
+                }
+            }?;
         let keys = found.iter().zip(domains).map(|(input, domain)| (self.key(input, domain), domain)).collect();
         Some(Lookup { keys, entries, width: universe.map_or(1, |universe| universe.words) })
     }
 
     /// Computes every entry, unless one of them faults.
     fn fill(&mut self, function: &Term, domains: &[Domain], universe: Option<Universe>) -> Option<Arc<[Value]>> {
-        let (function, rows) = (self.plainly(|compiler| compiler.value(function)), domains.iter().map(|domain| domain.size + 1).product());
+        let (function, rows) =
+            (self.plainly(|compiler| compiler.value(function)), domains.iter().map(|domain| domain.size + 1).product());
         let (machine, slots, mut entries) = (&mut *self.machine, &self.tables.slots, Vec::with_capacity(rows));
         machine.fuel = FUEL * 1_000;
         for row in 0..rows {

@@ -85,6 +85,16 @@ impl Compiler<'_> {
                     .find(|&card| board.definitions[card as usize] == *definition)
                     .map_or(value, |card| Value::card(card as usize))
             }),
+            Operator::Player => {
+                let players = self.rules.zones.players();
+                self.unary(term, move |machine, value| {
+                    if value.index_as(Tag::Zone) < players || !value.exists() {
+                        value
+                    } else {
+                        machine.mistyped(span, "a player", value)
+                    }
+                })
+            }
             Operator::Member(family) => {
                 let (family, indices) = (self.rules.zones.families[family].clone(), self.values(operands));
                 Operand::code(move |machine| {

@@ -68,12 +68,11 @@ impl Moves {
     #[inline]
     fn push_offers(&mut self, machine: &Machine) {
         machine.offers.each(|option, first, last| {
-            machine
-                .script
-                .iter()
-                .chain(&[Value(option as i64)])
-                .chain(first)
-                .for_each(|&value| self.values.push(value));
+            if !machine.script.is_empty() {
+                self.values.extend_from_slice(&machine.script);
+            }
+            self.values.push(Value(option as i64));
+            first.iter().for_each(|&value| self.values.push(value));
             self.values.push(last);
             self.ends.push(self.values.len() as u32);
         });
@@ -149,14 +148,12 @@ impl Program {
                 moves.push(&machine.script);
                 continue;
             }
-            let events = machine.log.as_ref().map(|log| log.events.len());
             let attempt = self.attempt(machine)?;
             *fuel -= 20 + machine.script.len() as i64 + machine.allowance - machine.fuel;
             match attempt {
                 Attempt::Done => {
                     moves.push(&machine.script);
                     machine.step_back();
-                    machine.with_log(|log| log.events.truncate(events.unwrap_or(0)));
                 }
                 Attempt::Waiting if machine.offers.sure => moves.push_offers(machine),
                 Attempt::Waiting if *fuel >= 0 => descend(|| self.tried_ways(machine, moves, fuel))?,

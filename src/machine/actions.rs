@@ -7,18 +7,16 @@ use crate::{
 };
 
 impl Machine {
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, slot: usize, value: Value) {
         let was = std::mem::replace(&mut self.slots[slot], value);
         self.record(Change::Set { slot: slot as u32, was });
     }
 
     /// Moves a card to a position in a zone, or on top if that is past it.
-    #[inline]
+    #[inline(always)]
     pub fn move_card(&mut self, card: u32, to: u32, place: u32) {
-        let from = self.board.places[card as usize];
-        let at = self.board.lift(card, from);
-        self.board.lay(card, to, place);
+        let (from, at) = self.board.carry(card, to, place);
         self.record(Change::Card { card, from, at });
     }
 
@@ -26,7 +24,10 @@ impl Machine {
     #[inline]
     pub fn move_cards(&mut self, (from, at): (usize, usize), count: usize, to: usize, to_bottom: bool, reversed: bool) {
         let ordered = |zone: usize| self.board.piles[zone].keeping == Keeping::Ordered;
-        if count > 1 && ordered(from) && ordered(to) {
+        if count == 1 {
+            let card = self.board.card_at(from, at).unwrap_or_default();
+            self.move_card(card, to as u32, if to_bottom { 0 } else { u32::MAX });
+        } else if count > 1 && ordered(from) && ordered(to) {
             let place = if to_bottom { 0 } else { self.board.count(to) - if from == to { count } else { 0 } };
             self.board.shift((from, at), count, (to, place), reversed);
             let [from, at, to, place, count] = [from, at, to, place, count].map(|number| number as u32);
@@ -190,12 +191,24 @@ impl Machine {
     }
 
     /// Ends a step whose plan has run, unless its `again` has nowhere to go.
-    #[inline]
+    #[inline(always)]
     pub fn finish_step(&mut self, recorded: bool) -> bool {
-        let (index, kept) = (self.house.index() as u32, self.kept.len());
+        let index = self.house.index() as u32;
+        if let (Some((target, _)), None) = (&self.again, self.ending)
+            && Some(*target) == self.house.current()
+        {
+            self.house.unmake(0);
+            self.record(Change::Step { index, next: index, kept: 0 });
+            return true;
+        }
+        self.move_on(index, recorded)
+    }
+
+    #[inline(never)]
+    fn move_on(&mut self, index: u32, recorded: bool) -> bool {
+        let kept = self.kept.len();
         match self.again.filter(|_| self.ending.is_none()) {
             None => self.house.advance(),
-            Some((target, _)) if Some(target) == self.house.current() => self.house.unmake(0),
             Some((target, span)) => {
                 if !self.house.go_back(target, &mut self.kept) {
                     self.fail(

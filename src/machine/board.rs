@@ -57,22 +57,6 @@ pub fn bits(mut word: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-/// The rare cases of lifting and laying, kept out of line.
-impl Pile {
-    #[inline(never)]
-    fn pull(&mut self, card: u32) -> usize {
-        let position = self.cards.iter().rposition(|&other| other == card).unwrap_or(0);
-        self.cards.remove(position);
-        position
-    }
-
-    #[inline(never)]
-    fn slip(&mut self, card: u32, position: u32, definitions: &[u32]) {
-        let sorted = || self.cards.partition_point(|&other| definitions[other as usize] <= definitions[card as usize]);
-        self.cards.insert(if self.keeping == Keeping::Ordered { position as usize } else { sorted() }, card);
-    }
-}
-
 impl Board {
     /// An empty board, with masks if `masked`.
     pub fn new(rules: &Rules, masked: bool) -> Self {
@@ -201,7 +185,8 @@ impl Board {
 
     #[inline]
     pub fn top(&self, zone: usize) -> Option<u32> {
-        self.card_at(zone, (self.piles.get(zone)?.count as usize).wrapping_sub(1))
+        let pile = self.piles.get(zone)?;
+        pile.cards.last().copied().or_else(|| self.masked_card_at(zone, (pile.count as usize).checked_sub(1)?))
     }
 
     /// The zone that a value's card lies in, and its position there.
@@ -232,23 +217,52 @@ impl Board {
         }
     }
 
-    /// Takes a card out of its zone, if it has one, and says where in an ordered zone it was.
+    /// Lifts a card and lays it in a zone, and says which zone and position it had.
     #[inline(always)]
-    pub fn lift(&mut self, card: u32, zone: u32) -> u32 {
+    pub fn carry(&mut self, card: u32, to: u32, position: u32) -> (u32, u32) {
+        let from = std::mem::replace(&mut self.places[card as usize], to);
+        // Most moves go from a top or a mask to a top or a mask, on a board of one word.
+        if let (1, Ok([source, target])) = (self.words, self.piles.get_disjoint_mut([from as usize, to as usize]))
+            && (target.keeping == Keeping::Masked || position >= target.count)
+            && (source.keeping == Keeping::Masked || source.cards.pop_if(|top| *top == card).is_some())
+        {
+            if target.keeping != Keeping::Masked {
+                target.cards.push(card);
+            }
+            (source.count, target.count) = (source.count - 1, target.count + 1);
+            for row in [from, to, source.family, target.family] {
+                self.masks[row as usize] ^= 1 << (card % 64);
+            }
+            return (from, source.count);
+        }
+        (from, self.carry_in_general(card, from, to, position))
+    }
+
+    #[inline(never)]
+    fn carry_in_general(&mut self, card: u32, from: u32, to: u32, position: u32) -> u32 {
+        let at = self.lift(card, from);
+        self.lay(card, to, position);
+        at
+    }
+
+    /// Takes a card out of its zone, if it has one, and says where in an ordered zone it was.
+    #[inline]
+    fn lift(&mut self, card: u32, zone: u32) -> u32 {
         let Some(pile) = self.piles.get_mut(zone as usize) else { return 0 };
         pile.count -= 1;
         let (family, mut position) = (pile.family, pile.count as usize);
         if pile.cards.last() == Some(&card) {
             pile.cards.pop();
         } else if pile.keeping != Keeping::Masked {
-            position = pile.pull(card);
+            position = pile.cards.iter().rposition(|&other| other == card).unwrap_or(0);
+            pile.cards.remove(position);
         }
         self.toggle(card, zone as usize, family);
         position as u32
     }
 
     /// Puts a lifted card at a position of a zone, or on top if that is past it. A sorted zone finds its own.
-    #[inline(always)]
+    #[inline]
     pub fn lay(&mut self, card: u32, zone: u32, position: u32) {
         self.places[card as usize] = zone;
         let Some(pile) = self.piles.get_mut(zone as usize) else { return };
@@ -283,13 +297,15 @@ impl Board {
                 cards[place..place + count].reverse()
             };
         };
-        for &card in &source.cards[at..at + count] {
+        let cards = &source.cards[at..at + count];
+        for &card in cards {
             self.places[card as usize] = to as u32;
             target.cards.push(card);
-            if self.words != 0 {
-                for row in [from * self.words, to * self.words, source.family as usize, target.family as usize] {
-                    self.masks[row + card as usize / 64] ^= 1 << (card % 64);
-                }
+        }
+        for word in 0..self.words {
+            let moved = cards.iter().fold(0, |mask, &card| mask | u64::from(card as usize / 64 == word) << (card % 64));
+            for row in [from * self.words, to * self.words, source.family as usize, target.family as usize] {
+                self.masks[row + word] ^= moved;
             }
         }
         if at + count == source.cards.len() {

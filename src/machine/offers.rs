@@ -62,11 +62,14 @@ impl Offers {
     }
 
     /// Adds offers whose first arguments are in the slots `fixed`.
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, option: u32, fixed: &[usize], slots: &[Value], base: Value, mask: u64) {
+        if mask == 0 {
+            return;
+        }
         let count = mask.count_ones();
         self.count += count as usize;
-        if !self.counting && mask != 0 {
+        if !self.counting {
             let start = self.arguments.len() as u32;
             fixed.iter().for_each(|&slot| self.arguments.push(slots[slot]));
             self.groups.push(Group { option, count, start, end: self.arguments.len() as u32, base, mask });

@@ -64,11 +64,39 @@ pub struct Mark {
 
 impl Machine {
     /// Adds a change that has just been made.
-    #[inline]
+    #[inline(always)]
     pub fn record(&mut self, change: Change) {
+        // With room assured, the entry is built in place rather than on the stack and copied.
+        if self.trail.len() < self.trail.capacity() && self.log.is_none() {
+            self.trail.push(change);
+        } else {
+            self.record_slowly(move || change);
+        }
+    }
+
+    #[cold]
+    fn record_slowly(&mut self, change: impl FnOnce() -> Change) {
+        let change = change();
         self.trail.push(change);
         if self.log.is_some() {
             self.narrate(change);
+        }
+    }
+
+    /// Readies the machine for a step, and gives the trail's length, for [`Machine::abandon_step`].
+    #[inline(always)]
+    pub fn begin_step(&mut self, definition: u32) -> usize {
+        self.slots[Slots::THIS] = self.house_card(Some(definition));
+        (self.cursor, self.asked, self.again) = (0, false, None);
+        (self.fuel, self.draws_before) = (self.allowance, self.slots[Slots::DRAWS]);
+        self.with_log(|log| log.events.clear());
+        self.trail.len()
+    }
+
+    #[inline]
+    pub fn abandon_step(&mut self, trail: usize) {
+        if self.trail.len() > trail || !self.house.made().is_empty() || self.log.is_some() {
+            self.rewind(Mark { trail, made: 0, events: 0, again: None });
         }
     }
 
@@ -78,7 +106,7 @@ impl Machine {
         Mark { trail: self.trail.len(), made: self.house.made().len(), events, again: self.again }
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn rewind(&mut self, mark: Mark) {
         while self.trail.len() > mark.trail
             && let Some(change) = self.trail.pop()
@@ -104,13 +132,16 @@ impl Machine {
         if !self.last_step_is_recorded() {
             return self.retreat();
         }
-        let mut next = self.trail.pop();
-        while let Some(change) = next {
+        let mut end = self.trail.len();
+        loop {
+            end -= 1;
             if self.log.is_some() {
-                self.narrate(change);
+                self.narrate(self.trail[end]);
             }
-            self.undo(change);
-            next = self.trail.pop_if(|change| !matches!(change, Change::Step { .. }));
+            self.undo(self.trail[end]);
+            if end == 0 || matches!(self.trail[end - 1], Change::Step { .. }) {
+                return self.trail.truncate(end);
+            }
         }
     }
 
@@ -123,13 +154,12 @@ impl Machine {
         log.events.extend(tricks.map(|trick| Event::Untricked(trick[1..trick.len() - 1].to_vec())));
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn undo(&mut self, change: Change) {
         match change {
             Change::Set { slot, was } => self.slots[slot as usize] = was,
             Change::Card { card, from, at } => {
-                self.board.lift(card, self.board.places[card as usize]);
-                self.board.lay(card, from, at);
+                self.board.carry(card, from, at);
                 if from == NOWHERE {
                     self.board.release(card);
                 }
@@ -138,12 +168,7 @@ impl Machine {
                 self.board.shift((to as usize, place as usize), count as usize, (from as usize, at as usize), reversed);
             }
             Change::Flip { card } => self.board.turn_over(card),
-            Change::Step { index, next, .. } if next > index => self.retreat(),
-            Change::Step { index, kept, .. } => {
-                let start = self.kept.len() - kept as usize;
-                self.house.go_on(index as usize, &self.kept[start..]);
-                self.kept.truncate(start);
-            }
+            Change::Step { index, next, .. } if next == index => {}
             _ => self.undo_rare(change),
         }
     }
@@ -151,6 +176,12 @@ impl Machine {
     #[inline(never)]
     fn undo_rare(&mut self, change: Change) {
         match change {
+            Change::Step { index, next, .. } if next > index => self.retreat(),
+            Change::Step { index, kept, .. } => {
+                let start = self.kept.len() - kept as usize;
+                self.house.go_on(index as usize, &self.kept[start..]);
+                self.kept.truncate(start);
+            }
             Change::Copies { zone, count } => {
                 for _ in 0..count {
                     let card = self.board.top(zone as usize).unwrap_or_default();

@@ -3,7 +3,13 @@
 //! A position costs its key, its parent and its move. To expand one, the search loads the nearest
 //! ancestor that still has a snapshot, mostly the parent, and replays from there.
 
-use super::{Searched, frontier::Frontier, keys::Key, seen::Seen, snapshots::Snapshots, walker::Walker};
+use super::{
+    Searched,
+    frontier::Frontier,
+    seen::Seen,
+    snapshots::Snapshots,
+    walker::{Undo, Walker},
+};
 use crate::{
     compile::{List, Moves},
     model::{OrderedSet, Value},
@@ -29,7 +35,7 @@ pub enum Status {
 pub struct BestFirst<'s> {
     walker: Walker<'s>,
     nodes: Vec<Node>,
-    /// Each distinct edge: how many detours, then a move's script.
+    /// Each distinct edge: how many detours and how long a link, in one word; then the link's script, and a move's.
     edges: OrderedSet<Box<[Value]>>,
     edge: Vec<Value>,
     seen: Seen,
@@ -42,7 +48,8 @@ pub struct BestFirst<'s> {
     winner: Option<u32>,
     moves: Moves,
     path: Vec<u32>,
-    cycle: Vec<Key>,
+    detours: Vec<Undo>,
+    states: u64,
 }
 
 impl<'s> BestFirst<'s> {
@@ -63,15 +70,16 @@ impl<'s> BestFirst<'s> {
             winner: None,
             moves: Moves::default(),
             path: Vec::new(),
-            cycle: Vec::new(),
+            detours: Vec::new(),
+            states: 0,
         };
-        search.add(0, &[])?;
+        search.add(0, &[], &[])?;
         search.arrive(0, 0);
         Ok(search)
     }
 
     pub fn states(&self) -> u64 {
-        self.nodes.len() as u64
+        self.states
     }
 
     pub fn bytes(&self) -> usize {
@@ -122,10 +130,14 @@ impl<'s> BestFirst<'s> {
     /// Plays the edge that leads to a node from its parent.
     fn follow(&mut self, node: u32) -> Searched<()> {
         let edge = &self.edges[self.nodes[node as usize].edge as usize];
-        for _ in 0..edge[0].0 {
+        let (link, script) = edge[1..].split_at(edge[0].index());
+        for _ in 0..edge[0].0 >> 32 {
             self.walker.detour()?;
         }
-        self.walker.go(Some(&edge[1..]).filter(|script| !script.is_empty()), true).map(|_| ())
+        if !link.is_empty() {
+            self.walker.go(Some(link), false)?;
+        }
+        self.walker.go(Some(script).filter(|script| !script.is_empty()), true).map(|_| ())
     }
 
     fn solution(&mut self, winner: u32) -> Searched<Moves> {
@@ -139,46 +151,53 @@ impl<'s> BestFirst<'s> {
     }
 
     fn expand(&mut self) -> Searched<()> {
-        if self.walker.solver.has_detour && !self.take_detours()? {
-            return Ok(());
+        let (solver, hasty) = (self.walker.solver, self.walker.hasty);
+        if solver.has_detour {
+            self.take_detours()?;
         }
-        self.try_moves(0)
+        if solver.has_links {
+            let mut links = Moves::default();
+            self.walker.list(List::Links, &mut links)?;
+            for link in links.iter() {
+                let undo = self.walker.go(Some(link), false)?;
+                self.try_moves(List::AfterLink, 0, link)?;
+                self.walker.back(undo);
+            }
+        }
+        self.try_moves(List::Worthy { hasty, after_detour: false }, 0, &[])
     }
 
-    /// Tries the moves that each run of detours leads to, and says whether the others need trying too.
-    /// They do not if detours lead round to a position that has been expanded.
-    fn take_detours(&mut self) -> Searched<bool> {
-        let (start, mut undos) = (self.walker.key(), Vec::with_capacity(32));
-        self.cycle.clear();
-        self.cycle.push(start);
-        let mut circular = false;
+    /// Tries the moves that each run of the detour leads to. A position on the way counts as met: all
+    /// that can be done from it can be done from here, with the detours played later.
+    fn take_detours(&mut self) -> Searched<()> {
         while let Some(undo) = self.walker.detour()? {
-            undos.push(undo);
-            let (key, count) = (self.walker.key(), undos.len() as u32);
-            circular = key == start;
-            if self.cycle.contains(&key) {
+            self.detours.push(undo);
+            let count = self.detours.len() as u32;
+            if count == LONGEST_DETOUR || self.walker.machine.is_over() {
+                self.detours.push(self.walker.go(None, true)?);
+                self.add(count, &[], &[])?;
                 break;
-            } else if count == LONGEST_DETOUR || self.walker.machine.is_over() {
-                undos.push(self.walker.go(None, true)?);
-                self.add(count, &[])?;
+            } else if !self.seen.insert(self.walker.key()) {
                 break;
             }
-            self.cycle.push(key);
-            self.try_moves(count)?;
+            self.states += 1;
+            self.try_moves(List::Worthy { hasty: self.walker.hasty, after_detour: true }, count, &[])?;
         }
-        undos.into_iter().rev().for_each(|undo| self.walker.back(undo));
-        let least = self.cycle.iter().min().filter(|_| circular && self.cycle.len() > 1);
-        Ok(least.is_none_or(|least| self.seen.insert(!least)))
+        self.detours.drain(..).rev().for_each(|undo| self.walker.back(undo));
+        Ok(())
     }
 
     /// The first in the list goes in last, so that among equals it comes out first.
-    #[inline]
-    fn try_moves(&mut self, detours: u32) -> Searched<()> {
+    fn try_moves(&mut self, list: List, detours: u32, link: &[Value]) -> Searched<()> {
         let mut moves = std::mem::take(&mut self.moves);
-        self.walker.list(List::Worthy { hasty: self.walker.hasty, after_detour: detours > 0 }, &mut moves)?;
+        if self.walker.machine.is_over() {
+            self.add(detours, link, &[])?;
+        } else {
+            self.walker.list(list, &mut moves)?;
+        }
         for script in (0..moves.len()).rev().map(|number| moves.get(number)) {
             let undo = self.walker.go(Some(script), true)?;
-            self.add(detours, script)?;
+            self.add(detours, link, script)?;
             self.walker.back(undo);
         }
         moves.truncate(0);
@@ -188,11 +207,12 @@ impl<'s> BestFirst<'s> {
 
     /// Adds the walker's position as a child of the node that is being expanded, if it is new.
     #[inline]
-    fn add(&mut self, detours: u32, script: &[Value]) -> Searched<()> {
+    fn add(&mut self, detours: u32, link: &[Value], script: &[Value]) -> Searched<()> {
         if !self.seen.insert(self.walker.key()) {
             return Ok(());
         }
         let node = self.nodes.len() as u32;
+        self.states += 1;
         if self.walker.has_won() {
             self.winner = Some(node);
         } else if !self.walker.machine.is_over()
@@ -201,8 +221,8 @@ impl<'s> BestFirst<'s> {
             self.open.push(cost, node);
         }
         self.edge.clear();
-        self.edge.push(Value(detours.into()));
-        self.edge.extend_from_slice(script);
+        self.edge.push(Value(i64::from(detours) << 32 | link.len() as i64));
+        self.edge.extend(link.iter().chain(script));
         let edge =
             self.edges.get_index_of(&self.edge[..]).unwrap_or_else(|| self.edges.insert_full(self.edge[..].into()).0);
         self.nodes.push(Node { parent: self.at.0, edge: edge as u32 });

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, time::Instant};
 
 use super::{Budget, Pulse, Searched, fresh, keys::Keys, reach_decision, seen::Seen, step_back};
 use crate::{
-    check::Ending,
+    check::{Advice, Ending},
     compile::Moves,
     engine::{Outcome, Table},
     machine::Machine,
@@ -57,7 +57,7 @@ impl Table {
     fn endings(&self, machine: &mut Machine, budget: Budget, pulse: &Pulse) -> Searched<Endings> {
         let (program, started) = (&self.shared.program, Instant::now());
         let (mut keys, mut moves, mut path) =
-            (Keys::new(&self.shared.rules, &[]), Moves::default(), Vec::<Frame>::new());
+            (Keys::new(&self.shared.rules, &Advice::default()), Moves::default(), Vec::<Frame>::new());
         let (mut seen, mut ended, mut outcomes, mut found) =
             (Seen::default(), Seen::default(), BTreeMap::new(), Endings::default());
         keys.reset(machine);

@@ -21,7 +21,8 @@ pub struct Frontier {
 }
 
 fn priority(cost: i64, served: i64) -> i64 {
-    static P: std::sync::LazyLock<i64> = std::sync::LazyLock::new(|| std::env::var("PATIENCE").map_or(16, |p| p.parse().unwrap()));
+    static P: std::sync::LazyLock<i64> =
+        std::sync::LazyLock::new(|| std::env::var("PATIENCE").map_or(16, |p| p.parse().unwrap()));
     cost.saturating_add(served / *P)
 }
 

@@ -1,7 +1,9 @@
 //! Keys of positions: equal when nothing that a plan can still read differs.
 
+use std::sync::Arc;
+
 use crate::{
-    check::{Action, Operator, Plan, Rules, Slots, Term},
+    check::{Action, Advice, Operator, Plan, Rules, Slots, Term},
     machine::{Change, Keeping, Machine, mix},
     model::Set,
 };
@@ -69,6 +71,8 @@ fn live_slots(rules: &Rules) -> Vec<usize> {
 pub struct Keys {
     /// Piles of one class are interchangeable.
     classes: Vec<Lanes>,
+    /// For each pile of a fluid family, the key of each card being anywhere in that family.
+    fluid: Vec<Arc<[Key]>>,
     live: Vec<usize>,
     has_copies: bool,
     pub piles: Vec<Key>,
@@ -78,9 +82,15 @@ pub struct Keys {
 }
 
 impl Keys {
-    /// The piles of each family in `alike` are interchangeable.
-    pub fn new(rules: &Rules, alike: &[usize]) -> Self {
-        let zones = &rules.zones;
+    /// Keys that also merge the positions that `advice` says are alike.
+    pub fn new(rules: &Rules, advice: &Advice) -> Self {
+        let (zones, alike) = (&rules.zones, &advice.alike);
+        let in_family = |family: usize| {
+            let cards = 0..2 * rules.cards.definition_count() as u64 * u64::from(advice.fluid.contains(&family));
+            cards.map(|card| Lanes::new(mix(!(family as u64))).add(card).key()).collect::<Arc<[Key]>>()
+        };
+        let families: Vec<Arc<[Key]>> = (0..zones.families.len()).map(in_family).collect();
+        let fluid = zones.all.values().map(|zone| families[zone.family].clone()).collect();
         let class = |zone: usize| {
             if alike.contains(&zones.all[zone].family) { zones.family_of(zone).zones.start } else { zone }
         };
@@ -88,6 +98,7 @@ impl Keys {
         Self {
             piles: vec![0; classes.len()],
             classes,
+            fluid,
             live: live_slots(rules),
             has_copies: rules.cards.has_copies(),
             sum: 0,
@@ -97,19 +108,33 @@ impl Keys {
 
     #[inline]
     fn pile(&self, machine: &Machine, zone: usize) -> Key {
-        let (board, lanes) = (&machine.board, self.classes[zone]);
-        let card = |lanes: Lanes, card: u32| {
-            lanes.add(u64::from(board.definitions[card as usize]) << 1 | u64::from(board.is_face_down(card)))
-        };
+        let (board, lanes, fluid) = (&machine.board, self.classes[zone], &self.fluid[zone]);
+        let word = |card: u32| u64::from(board.definitions[card as usize]) << 1 | u64::from(board.is_face_down(card));
+        let (add, cards) = (|lanes: Lanes, card: u32| lanes.add(word(card)), &board.piles[zone].cards);
         match board.piles[zone].keeping {
-            Keeping::Masked if self.has_copies => board.cards(zone).fold(lanes, card),
+            Keeping::Masked if self.has_copies => board.cards(zone).fold(lanes, add).key(),
             Keeping::Masked => {
                 let words = board.masks[zone * board.words..][..board.words].iter().zip(&board.face_down);
-                words.fold(lanes, |lanes, (&mask, &down)| lanes.add(mask).add(mask & down))
+                words.fold(lanes, |lanes, (&mask, &down)| lanes.add(mask).add(mask & down)).key()
             }
-            _ => board.piles[zone].cards.iter().copied().fold(lanes, card),
+            _ if !fluid.is_empty() => {
+                let (fixed, loose) = cards.split_at(
+                    cards.iter().position(|&card| !board.is_face_down(card)).map_or(cards.len(), |lowest| lowest + 1),
+                );
+                loose.iter().fold(fixed.iter().copied().fold(lanes, add).key(), |key, &card| {
+                    key.wrapping_add(fluid[word(card) as usize])
+                })
+            }
+            // With no copies and nothing face down, a card's number says it all, and two fit in a word.
+            _ if !self.has_copies && board.words == 1 && board.masks[zone] & board.face_down[0] == 0 => {
+                let (pairs, odd) = cards.as_chunks::<2>();
+                let lanes = pairs
+                    .iter()
+                    .fold(lanes, |lanes, &[lower, upper]| lanes.add(u64::from(lower) | u64::from(upper) << 32));
+                lanes.add(odd.first().map_or(u64::MAX, |&card| !u64::from(card + 1))).key()
+            }
+            _ => cards.iter().copied().fold(lanes, add).key(),
         }
-        .key()
     }
 
     #[inline]
@@ -203,8 +228,7 @@ mod tests {
     fn a_followed_key_equals_a_fresh_one() {
         for game in games() {
             let mut table = Table::from_text(game.source).unwrap();
-            let (mut dice, mut keys) =
-                (Dice::of(&table), Keys::new(&table.shared.rules, &table.shared.rules.advice.alike));
+            let (mut dice, mut keys) = (Dice::of(&table), Keys::new(&table.shared.rules, &table.shared.rules.advice));
             keys.reset(&table.machine);
             let opening = keys.position(&table.machine);
             for _ in 0..60 {

@@ -24,6 +24,7 @@ pub fn read_json(tree: &mut Tree, file: Span, plans: Plans) -> Result<Item, Prob
             source,
             scanner,
             base: file.start as usize,
+            end: file.end as usize,
             pending: Vec::new(),
             plans,
             seen: Map::default(),
@@ -61,7 +62,9 @@ struct Reader<'a> {
     tree: &'a mut Tree,
     source: &'a str,
     scanner: Scanner<'a>,
+    /// Where the scanner's text starts and ends in the source.
     base: usize,
+    end: usize,
     /// The children of the containers that are still open.
     pending: Vec<Item>,
     plans: Plans,
@@ -69,7 +72,7 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Result<Option<Token<'a>>, Problem> {
         loop {
             match self.scanner.scan() {
@@ -108,7 +111,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn text(&mut self, text: Cow<'a, str>) -> Item {
         let span = self.span();
         match text {
@@ -117,7 +120,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn value(&mut self, token: Option<Token<'a>>, depth: usize) -> Result<Item, Problem> {
         Ok(match token {
             Some(Token::String(text)) => self.text(text),
@@ -163,6 +166,17 @@ impl<'a> Reader<'a> {
         Ok(item)
     }
 
+    /// If the object that has just opened is written like an earlier plan, passes over it unread.
+    fn skip_known_plan(&mut self) -> Option<Item> {
+        let (start, mut depth) = (self.span().start as usize, 0);
+        // Braces in strings may mislead this, and then the text simply matches nothing.
+        let closes = |&byte: &u8| (depth += i32::from(byte == b'{') - i32::from(byte == b'}'), depth <= 0).1;
+        let end = start + self.source.as_bytes()[start..self.end].iter().take(4096).position(closes)? + 1;
+        let known = *self.seen.get(self.source.get(start..end)?)?;
+        (self.scanner, self.base) = (Scanner::new(&self.source[end..self.end], &STRICT), end);
+        Some(known.at(Span::new(start, end)))
+    }
+
     /// Adds the key, and returns the value.
     #[inline]
     fn member(&mut self, token: Option<Token<'a>>, depth: usize) -> Result<Item, Problem> {
@@ -174,6 +188,9 @@ impl<'a> Reader<'a> {
             return Err(self.expected("`:`"));
         }
         let (count, token) = (self.tree.item_count(), self.next()?);
+        if is_plan && let Some(plan) = self.skip_known_plan() {
+            return Ok(plan);
+        }
         let value = self.value(token, depth)?;
         if !is_plan || self.plans == Plans::Separate || value.shape() != Shape::Object {
             return Ok(value);

@@ -3,7 +3,7 @@
 use std::{borrow::Cow, fmt::Write};
 
 use super::comments::Comments;
-use crate::model::{Node, Shape, Span};
+use crate::model::{Map, Node, Shape, Span};
 
 const WIDTH: usize = 100;
 /// Below this depth everything stays on one line, so indentation cannot outgrow the content.
@@ -112,13 +112,14 @@ struct Writer<'t> {
     compact: bool,
     comments: Comments<'t>,
     line_start: usize,
+    plans: Map<(u32, u32), String>,
     /// The length at which writing is given up.
     limit: usize,
 }
 
 impl<'t> Writer<'t> {
     fn new(compact: bool, comments: Comments<'t>) -> Self {
-        Self { out: String::new(), compact, comments, line_start: 0, limit: usize::MAX }
+        Self { out: String::new(), compact, comments, line_start: 0, plans: Map::default(), limit: usize::MAX }
     }
 
     fn document(mut self, json: &Json<'_>) -> String {
@@ -180,13 +181,29 @@ impl<'t> Writer<'t> {
                 self.space();
             }
             self.key(key);
-            self.flat(child, limit)
+            match child {
+                Json::Node(plan) if self.compact && key == Some("plan") && plan.is(Shape::Object) => {
+                    self.plan(*plan, limit)
+                }
+                _ => self.flat(child, limit),
+            }
         });
         if !first && open == '{' {
             self.space();
         }
         self.out.push(close);
         fits && self.out.len() <= limit
+    }
+
+    /// A plan that many cards share is written once, and then copied.
+    fn plan(&mut self, plan: Node<'_>, limit: usize) -> bool {
+        let start = self.out.len();
+        if let Some(written) = self.plans.get(&plan.identity()) {
+            self.out.push_str(written);
+        } else if self.flat(&Json::Node(plan), limit) {
+            self.plans.insert(plan.identity(), self.out[start..].to_owned());
+        }
+        self.out.len() <= limit
     }
 
     fn new_line(&mut self, depth: usize) {

@@ -146,7 +146,7 @@ pub fn complain(rule: Rule, text: &str, position: usize, locate: impl Fn(usize, 
         }
         Rule::wanted_declaration => problem.suggest(found, DECLARATIONS),
         Rule::wanted_advice => {
-            problem.suggest(found, ["safe", "skip", "rush", "doubt", "alike", "cost", "detour", "hopeless"])
+            problem.suggest(found, ["safe", "skip", "rush", "doubt", "alike", "fluid", "cost", "detour", "hopeless"])
         }
         _ => problem,
     }

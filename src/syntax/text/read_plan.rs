@@ -13,16 +13,16 @@ impl<'a> Reader<'a> {
     /// A card's plan, read once however many cards carry the same words.
     pub fn card_plan(&mut self, block: Pair<'a>) -> Read {
         let (span, written) = (self.span(&block), block.as_str());
-        if self.plans == Plans::Separate {
-            return self.body(block);
-        }
         if let Some(first) = self.seen.get(written) {
             return Ok(first.at(span));
         }
-        let plan = self.body(block)?.at(span);
-        self.tree.share(plan);
+        let plan = if block.as_rule() == Rule::skimmed { self.skimmed_body(written, span) } else { self.body(block) }?;
+        if self.plans == Plans::Separate {
+            return Ok(plan);
+        }
+        self.tree.share(plan.at(span));
         self.seen.insert(written, plan);
-        Ok(plan)
+        Ok(plan.at(span))
     }
 
     /// A block that belongs to something: around one plan, its braces add nothing.

@@ -144,7 +144,7 @@ impl<'a> Reader<'a> {
 
     fn card(&mut self, span: Span, mut parts: Parts<'a>) -> Read {
         let mut members = match parts.peek().map(Pair::as_rule) {
-            None | Some(Rule::block) => Vec::new(),
+            None | Some(Rule::block | Rule::skimmed) => Vec::new(),
             Some(Rule::fields | Rule::object) => self.members(parts.needed())?,
             Some(_) => {
                 let content = self.datum(parts.needed())?;
@@ -232,8 +232,8 @@ impl<'a> Reader<'a> {
                 self.tagged(span, Some(kind), &[("option", Some(option)), ("condition", condition)])
             }
             Rule::alike => {
-                let piles = self.label(parts.needed())?;
-                self.term(span, "alike", &[("piles", Some(piles))])
+                let (kind, piles) = (self.label(parts.needed())?, self.label(parts.needed())?);
+                self.tagged(span, Some(kind), &[("piles", Some(piles))])
             }
             Rule::cost => {
                 let mut members = vec![("value", Some(self.value(parts.needed())?))];
@@ -241,10 +241,11 @@ impl<'a> Reader<'a> {
                 self.term(span, "cost", &members)
             }
             Rule::detour => {
-                let members = [
-                    ("option", Some(self.label(parts.needed())?)),
-                    ("before", Some(self.list(span, parts, Self::label)?)),
-                ];
+                let option = self.label(parts.needed())?;
+                let names = std::iter::from_fn(|| parts.optional(Rule::word).or_else(|| parts.optional(Rule::string)));
+                let before = self.list(span, names, Self::label)?;
+                let condition = self.maybe(parts.clause(Rule::when), Self::condition)?;
+                let members = [("option", Some(option)), ("before", Some(before)), ("condition", condition)];
                 self.term(span, "detour", &members)
             }
             _ => {

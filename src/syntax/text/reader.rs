@@ -100,6 +100,16 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Parses and reads a block that the table's grammar only skimmed.
+    pub fn skimmed_body(&mut self, block: &'a str, span: Span) -> Read {
+        let outer = std::mem::replace(&mut self.origin, Origin::Verbatim(span.start));
+        let plan = self
+            .parse(Rule::block_file, block)
+            .and_then(|mut pairs| self.body(pairs.next().expect("the grammar requires a block")));
+        self.origin = outer;
+        plan
+    }
+
     pub fn locate(&self, start: usize, end: usize) -> Span {
         match &self.origin {
             Origin::Verbatim(base) => Span::new(*base as usize + start, *base as usize + end),
