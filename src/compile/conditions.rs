@@ -1,6 +1,12 @@
 //! Compiles conditions.
 
-use super::{Code, Compiler, Mode, Operand, arithmetic::compare, lists::Sequence};
+use super::{
+    Code, Compiler, Mode, Operand,
+    arithmetic::compare,
+    lists::{Items, Selection, Sequence},
+    sets::Set,
+    sieves::Sieve,
+};
 use crate::{
     check::{Kinds, Operator, Query, Term, Type},
     machine::Machine,
@@ -14,6 +20,8 @@ pub enum Test {
     Holds(usize, Value),
     /// Whether a zone has this many cards.
     Counts(usize, u32),
+    /// Whether the board's mask at an index has any of some cards, or else whether it has none.
+    Meets(usize, u64, bool),
     Code(Code<bool>),
 }
 
@@ -22,11 +30,20 @@ impl Test {
         Self::Code(Box::new(code))
     }
 
+    /// Whether a set is empty, or else whether it is not.
+    fn emptiness(set: Set, empty: bool) -> Self {
+        match set.sieves[..] {
+            [Sieve::Row(row)] if set.universe.words == 1 => Self::Meets(row, set.fixed, !empty),
+            _ => Self::code(move |machine| set.is_empty(machine) == empty),
+        }
+    }
+
     #[inline(always)]
     pub fn holds(&self, machine: &mut Machine) -> bool {
         match self {
             Self::Code(code) => code(machine),
             Self::Always(answer) => *answer,
+            Self::Meets(row, cards, wanted) => (machine.board.masks[*row] & cards != 0) == *wanted,
             Self::Holds(slot, value) => machine.slots[*slot] == *value,
             Self::Counts(zone, count) => machine.board.piles[*zone].count == *count,
         }
@@ -118,7 +135,7 @@ impl Compiler<'_> {
                         machine.board.piles.get(zone).is_none_or(|pile| pile.count == 0)
                     })
                 }
-                None if let Some(set) = self.set(&operands[0]) => Test::code(move |machine| set.is_empty(machine)),
+                None if let Some(set) = self.set(&operands[0]) => Test::emptiness(set, true),
                 None => {
                     let count = self.value(&Term::new(Operator::Count, operands.clone(), Type::NUMBER, span));
                     Test::code(move |machine| count.get(machine) == Value(0))
@@ -136,7 +153,10 @@ impl Compiler<'_> {
                 // `every` is sought as a counterexample.
                 let negated = query == Query::Every;
                 let selection = self.selection_where(&operands[0], slot, &operands[1], negated, Sequence::AnyIfSound);
-                Test::code(move |machine| selection.is_empty(machine) == negated)
+                match selection {
+                    Selection { items: Items::Set(set), test: Test::Always(true), .. } => Test::emptiness(set, negated),
+                    _ => Test::code(move |machine| selection.each(machine, |_, _| false) == negated),
+                }
             }
             _ => {
                 let operand = self.shown(term);

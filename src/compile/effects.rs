@@ -292,13 +292,15 @@ fn deal_round(machine: &mut Machine, from: usize, count: usize, piles: &Items, r
         Some(stray) => wrong(machine, span, "piles to deal to", stray),
         None => machine.spend(count / 4, span).then_some(count),
     };
-    for position in (start..end).cycle().take(dealt.unwrap_or(0)) {
+    let mut position = start;
+    for _ in 0..dealt.unwrap_or(0) {
         let card = if route.from_bottom { machine.board.card_at(from, 0) } else { machine.board.top(from) }
             .unwrap_or_default();
         if let Some(up) = route.face_up {
             machine.face(card, up);
         }
         machine.move_card(card, machine.stack[position].index() as u32, if route.to_bottom { 0 } else { u32::MAX });
+        position = if position + 1 == end { start } else { position + 1 };
     }
     machine.stack.truncate(start);
     dealt.map(|_| ())

@@ -64,6 +64,10 @@ impl Compiler<'_> {
             Operator::Conditional if let Some(holds) = truth(&operands[0]) => {
                 return operands.swap_remove(if holds { 1 } else { 2 });
             }
+            Operator::Conditional if operands[0].operator == Operator::Not => {
+                operands[0] = operands[0].operands.remove(0);
+                operands.swap(1, 2);
+            }
             Operator::All | Operator::Any => {
                 let neutral = term.operator == Operator::All;
                 operands.retain(|operand| truth(operand) != Some(neutral));

@@ -101,16 +101,8 @@ impl Selection {
     }
 
     /// The set that is the whole selection, if there is one.
-    pub fn set(&self) -> Option<&Set> {
+    fn set(&self) -> Option<&Set> {
         if let (Items::Set(set), Test::Always(true)) = (&self.items, &self.test) { Some(set) } else { None }
-    }
-
-    #[inline]
-    pub fn is_empty(&self, machine: &mut Machine) -> bool {
-        match self.set() {
-            Some(set) => set.is_empty(machine),
-            None => self.each(machine, |_, _| false),
-        }
     }
 
     #[inline]

@@ -158,8 +158,14 @@ impl Compiler<'_> {
                     machine.offers.picked = machine.offers.count;
                     let (option, arguments, last) = machine.offers.get(chance.below(machine.offers.count));
                     let body = &bodies[option - first];
-                    arguments.iter().zip(&body.slots).for_each(|(&argument, &slot)| machine.slots[slot] = argument);
-                    machine.slots[body.slots[arguments.len()]] = last;
+                    if let [slot] = *body.slots {
+                        machine.slots[slot] = last;
+                    } else {
+                        body.slots
+                            .iter()
+                            .zip(arguments.iter().chain([&last]))
+                            .for_each(|(&slot, &argument)| machine.slots[slot] = argument);
+                    }
                     (body.plan)(machine)
                 }
                 _ => Flow::Wait,
@@ -335,6 +341,9 @@ impl Compiler<'_> {
             .chain(offer.parameters.iter().map(|parameter| &parameter.condition))
             .map(|guard| vec![guard.clone()])
             .collect();
+        for (position, pair) in offer.parameters.windows(2).enumerate() {
+            guards[position + 1].extend(self.has_destination(&pair[0], &pair[1]));
+        }
         for advice in self.advised(offer, list, plan.span) {
             let advice = if advice.operands.is_empty() && advice.operator == Operator::Any {
                 Term::literal(Value::FALSE, plan.span)
@@ -352,10 +361,6 @@ impl Compiler<'_> {
                     .map_or(0, |last| last + 1)]
                 .push(part);
             }
-        }
-        for (position, pair) in offer.parameters.windows(2).enumerate() {
-            let possible = self.has_destination(&pair[0], &pair[1]);
-            guards[position + 1].extend(possible);
         }
         let join = |mut parts: Vec<Term>| {
             if parts.len() == 1 { parts.remove(0) } else { Term::logic(Operator::All, parts, plan.span) }

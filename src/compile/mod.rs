@@ -50,6 +50,8 @@ pub enum Flow {
 pub enum Operand {
     Constant(Value),
     Slot(usize),
+    /// A function of a slot's value, as a table that starts at a value and ends with missing.
+    Lookup(usize, Value, Arc<[Value]>),
     Code(Code<Value>),
 }
 
@@ -63,6 +65,10 @@ impl Operand {
         match self {
             Self::Slot(slot) => machine.slots[*slot],
             Self::Constant(value) => *value,
+            Self::Lookup(slot, base, entries) => {
+                let index = usize::try_from(machine.slots[*slot].0.wrapping_sub(base.0) as u64).unwrap_or(usize::MAX);
+                entries.get(index).or(entries.last()).copied().unwrap_or(Value::MISSING)
+            }
             Self::Code(code) => code(machine),
         }
     }

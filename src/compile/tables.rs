@@ -124,7 +124,10 @@ impl Lookup {
     }
 
     pub fn into_value(self) -> Operand {
-        by_keys!(self, into_value)
+        match self.keys[..] {
+            [(Key::Slot(slot), domain)] => Operand::Lookup(slot, domain.base, self.entries),
+            _ => by_keys!(self, into_value),
+        }
     }
 
     pub fn into_test(self) -> Test {

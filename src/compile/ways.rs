@@ -12,7 +12,7 @@ pub fn has_way(machine: &mut Machine, plan: &Code<Flow>, picks: &[Value]) -> boo
     let script = std::mem::replace(&mut machine.script, picks.to_vec());
     let (cursor, offers, chance) =
         (std::mem::take(&mut machine.cursor), std::mem::take(&mut machine.offers), machine.chance.take());
-    let flow = if machine.spend(20, machine.failed_at) { plan(machine) } else { Flow::Stop };
+    let flow = if machine.spend(20 + picks.len(), machine.failed_at) { plan(machine) } else { Flow::Stop };
     let found = std::mem::replace(&mut machine.offers, offers);
     (machine.script, machine.cursor, machine.chance) = (script, cursor, chance);
     machine.rewind(mark);

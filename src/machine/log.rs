@@ -81,6 +81,15 @@ pub struct Log {
     pub glimpsed: Vec<(u32, bool)>,
 }
 
+impl Log {
+    /// Forgets what an earlier attempt at the step did.
+    #[cold]
+    pub fn start_again(&mut self) {
+        self.events.clear();
+        self.notes.clear();
+    }
+}
+
 impl Machine {
     #[inline]
     pub fn tell(&mut self, event: impl FnOnce(&Self) -> Event) {

@@ -71,13 +71,15 @@ impl Offers {
         self.count += count as usize;
         if !self.counting {
             let start = self.arguments.len() as u32;
-            fixed.iter().for_each(|&slot| self.arguments.push(slots[slot]));
-            self.groups.push(Group { option, count, start, end: self.arguments.len() as u32, base, mask });
+            self.groups.push(Group { option, count, start, end: start + fixed.len() as u32, base, mask });
+            if !fixed.is_empty() {
+                self.arguments.extend(fixed.iter().map(|&slot| slots[slot]));
+            }
         }
     }
 
     /// An offer's option, its first arguments and its last.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, mut number: usize) -> (usize, &[Value], Value) {
         let mut group = &self.groups[0];
         for next in &self.groups[1..] {

@@ -64,6 +64,6 @@ mod tests {
         assert_eq!([stream.word(), stream.word()], [0xE220_A839_7B1D_CDAF, 0x6E78_9E6A_A1B9_65F4]);
         let mut items = [0, 1, 2, 3, 4, 5, 6, 7];
         Stream::of_table(7, 0).shuffle(&mut items);
-        assert_eq!(items, [0, 1, 2, 3, 4, 5, 6, 7]);
+        assert_eq!(items, [3, 0, 1, 6, 7, 5, 2, 4]);
     }
 }

@@ -89,7 +89,7 @@ impl Machine {
         self.slots[Slots::THIS] = self.house_card(Some(definition));
         (self.cursor, self.asked, self.again) = (0, false, None);
         (self.fuel, self.draws_before) = (self.allowance, self.slots[Slots::DRAWS]);
-        self.with_log(|log| log.events.clear());
+        self.with_log(|log| log.start_again());
         self.trail.len()
     }
 

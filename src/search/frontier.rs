@@ -4,6 +4,9 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 
 use crate::model::OrderedMap;
 
+/// Expansions at one cost for each point of penalty.
+const PATIENCE: i64 = 8;
+
 #[derive(Default)]
 struct Bucket {
     nodes: Vec<u32>,
@@ -21,9 +24,7 @@ pub struct Frontier {
 }
 
 fn priority(cost: i64, served: i64) -> i64 {
-    static P: std::sync::LazyLock<i64> =
-        std::sync::LazyLock::new(|| std::env::var("PATIENCE").map_or(16, |p| p.parse().unwrap()));
-    cost.saturating_add(served / *P)
+    cost.saturating_add(served / PATIENCE)
 }
 
 impl Frontier {

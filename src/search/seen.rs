@@ -4,7 +4,7 @@ use super::keys::Key;
 
 const SHARDS: usize = 16;
 /// Below this many slots a shard doubles. Past it, it grows by a quarter, to keep memory close to need.
-const SMALL: usize = 1 << 12;
+const SMALL: usize = 1 << 14;
 
 type Slot = [u32; 3];
 
