@@ -37,6 +37,10 @@ fn placed(machine: &mut Machine, value: Value, span: Span) -> Option<u32> {
         Some(&NOWHERE) => {
             machine.fail(model::Code::Step, span, "{} is in no hand or pile", &[value]).exists().then_some(0)
         }
+        Some(&zone) if machine.board.words == 0 && machine.board.top(zone as usize) != Some(value.index() as u32) => {
+            // Taking a card from inside a long pile shifts the rest.
+            machine.spend(machine.board.count(zone as usize) / 256, span).then(|| value.index() as u32)
+        }
         Some(_) => Some(value.index() as u32),
         None => wrong(machine, span, "a card", value),
     }

@@ -3,7 +3,7 @@
 use super::{
     Code, Compiler, Mode, Operand,
     conditions::Test,
-    sets::Set,
+    sets::{Set, keep_among},
     values::{card, push_all},
 };
 use crate::{
@@ -234,9 +234,9 @@ impl Compiler<'_> {
                 let Some(pile) = machine.board.piles.get(zone).filter(|pile| pile.keeping != Keeping::Masked) else {
                     return mask;
                 };
-                machine.stack.extend(
-                    pile.cards.iter().filter(|&&card| mask >> card & 1 == 1).map(|&card| Value::card(card as usize)),
-                );
+                let start = machine.stack.len();
+                machine.stack.extend(pile.cards.iter().map(|&card| Value::card(card as usize)));
+                keep_among(&mut machine.stack, start, &[mask]);
                 0
             };
             return Items::Code(first, Box::new(held), span);

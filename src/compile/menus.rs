@@ -8,6 +8,7 @@ use super::{
     fold::inputs,
     lists::{Items, Selection, Sequence},
     plans::{failure, is_certain},
+    sets::Set,
     sieves::{Hoisting, through_tops},
     ways::has_way,
 };
@@ -132,6 +133,7 @@ impl Compiler<'_> {
         let lists = if self.mode == Mode::Search { &List::ALL[..] } else { &List::ALL[..1] };
         let lists: Box<[Code<()>]> =
             lists.iter().map(|&list| self.lister(menu, list, &options).unwrap_or_else(|| Box::new(|_| {}))).collect();
+        let tiers = if exact { self.tiers(menu) } else { Vec::new() };
         let head = std::iter::successors(Some(menu), |plan| plan.plans.first())
             .find(|plan| !plan.terms.is_empty())
             .unwrap_or(menu);
@@ -147,6 +149,17 @@ impl Compiler<'_> {
                     &[],
                 );
                 return Flow::Stop;
+            }
+            if machine.chance.is_some() {
+                for (set, body) in tiers.iter().zip(&bodies[..]) {
+                    let mask = set.mask(machine, 0);
+                    if let Some(chance) = machine.chance.as_mut().filter(|_| mask != 0) {
+                        let (count, bit) = chance.among(mask);
+                        (machine.offers.picked, machine.slots[body.slots[0]]) = (count, set.universe.value(0, bit));
+                        machine.asked = true;
+                        return (body.plan)(machine);
+                    }
+                }
             }
             machine.offers.clear();
             lists[machine.offers.list](machine);
@@ -171,6 +184,21 @@ impl Compiler<'_> {
                 _ => Flow::Wait,
             }
         })
+    }
+
+    /// The arguments of a lone option, or of the first few in a chain of `otherwise`, for as long as
+    /// each is one mask. Chance picks from the first that is not empty, with no list made.
+    fn tiers(&mut self, menu: &Plan) -> Vec<Set> {
+        let plans = if matches!(menu.action, Action::Otherwise) { &menu.plans[..] } else { std::slice::from_ref(menu) };
+        let tier = |plan: &Plan| {
+            let Action::Offer(offer) = &plan.action else { return None };
+            let [parameter] = &offer.parameters[..] else { return None };
+            let (collection, guard) = (self.fold(&parameter.collection), self.fold(&parameter.condition));
+            let plain = self.quick && plan.terms[1].constant() == Some(Value::TRUE) && !self.may_fault(&guard);
+            let set = plain.then(|| self.sifted(&collection, parameter.slot, &guard))??;
+            (set.in_order && set.universe.words == 1).then_some(set)
+        };
+        plans.iter().map_while(tier).collect()
     }
 
     /// Numbers a menu's options. A pick carries the slots that were bound on the way to its option; a

@@ -49,6 +49,18 @@ pub fn bit(index: usize, word: usize) -> u64 {
     u64::from(index / 64 == word) << (index % 64)
 }
 
+/// Keeps those of the items from `start` on that are in the masks. It has no branch to mispredict.
+#[inline(always)]
+pub fn keep_among(stack: &mut Vec<Value>, start: usize, masks: &[u64]) {
+    let mut end = start;
+    for position in start..stack.len() {
+        let item = stack[position];
+        stack[end] = item;
+        end += (masks[item.index() / 64] >> (item.index() % 64) & 1) as usize;
+    }
+    stack.truncate(end);
+}
+
 /// A list with no repeats, computed a word at a time by passing everything through some sieves.
 pub struct Set {
     pub universe: Universe,
@@ -102,16 +114,27 @@ impl Set {
             let mut masks = [first; MOST_MASKED / 64];
             (1..self.universe.words).for_each(|word| masks[word] = self.mask(machine, word));
             all(machine);
-            let mut end = start;
-            for position in start..machine.stack.len() {
-                let item = machine.stack[position];
-                machine.stack[end] = item;
-                end += (masks[item.index() / 64] >> (item.index() % 64) & 1) as usize;
-            }
-            machine.stack.truncate(end);
+            keep_among(&mut machine.stack, start, &masks);
             0
         })
     }
+}
+
+/// The runs at the top of some piles, given the cards that each card may lie on.
+fn runs_by_table(zones: Vec<usize>, rows: [u64; 64]) -> Sieve {
+    Sieve::code(move |machine, _, within| {
+        let mut mask = 0;
+        for &zone in &zones {
+            let mut fitting = u64::MAX;
+            for card in machine.board.piles[zone].cards.iter().rev().map(|card| card % 64) {
+                if fitting >> card & 1 == 0 {
+                    break;
+                }
+                (mask, fitting) = (mask | 1 << card, rows[card as usize]);
+            }
+        }
+        mask & within
+    })
 }
 
 impl Compiler<'_> {
@@ -166,10 +189,20 @@ impl Compiler<'_> {
             Operator::Cards => (self.cards_of(&self.fixed_zones(operands)?), false),
             Operator::Tops => {
                 let zones = self.fixed_zones(operands)?;
+                let simple =
+                    words == 1 && zones.iter().all(|&zone| self.machine.board.piles[zone].keeping != Keeping::Masked);
                 let tops = move |machine: &mut Machine, word: usize, within: u64| {
-                    zones.iter().fold(0, |mask, &zone| {
-                        mask | machine.board.top(zone).map_or(0, |card| bit(card as usize, word))
-                    }) & within
+                    let (board, zones) = (&machine.board, zones.iter());
+                    within
+                        & if simple {
+                            zones.fold(0, |mask, &zone| {
+                                mask | board.piles[zone].cards.last().map_or(0, |card| 1 << (card % 64))
+                            })
+                        } else {
+                            zones.fold(0, |mask, &zone| {
+                                mask | board.top(zone).map_or(0, |card| bit(card as usize, word))
+                            })
+                        }
                 };
                 (Sieve::code(tops), false)
             }
@@ -179,6 +212,11 @@ impl Compiler<'_> {
                 })?;
                 // The cards that the upper one may lie on.
                 let lower = self.within_query(|compiler| compiler.sieve(&operands[1], slot + 1, universe));
+                if let (1, Sieve::Table(table)) = (words, &lower)
+                    && let Some(rows) = table.by_card_in(slot)
+                {
+                    return Some(Set::new(universe, vec![runs_by_table(zones, rows)], list.span));
+                }
                 let runs = move |machine: &mut Machine, word: usize, within: u64| {
                     let mut mask = 0;
                     for &zone in &zones {

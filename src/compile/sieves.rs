@@ -62,6 +62,7 @@ impl Sieve {
     #[inline(always)]
     pub fn pass(&self, machine: &mut Machine, word: usize, within: u64) -> u64 {
         match self {
+            Self::Code(_) if within == 0 => 0,
             Self::Code(code) => code(machine, word, within),
             Self::Table(table) => table.get(machine, word).0 as u64 & within,
             Self::Pairs(table) => table.get(machine, word).0 as u64 & within,
@@ -86,11 +87,7 @@ impl Sieve {
             };
             let tables: Box<[(u64, Table<1>)]> = cases.into_iter().filter_map(table).collect();
             return Self::code(move |machine, _, within| {
-                if within == 0 {
-                    0
-                } else {
-                    tables.iter().fold(0, |mask, (among, table)| mask | table.get(machine, 0).0 as u64 & among) & within
-                }
+                tables.iter().fold(0, |mask, (among, table)| mask | table.get(machine, 0).0 as u64 & among) & within
             });
         }
         Self::code(move |machine, word, within| {
@@ -174,9 +171,7 @@ impl Compiler<'_> {
         let of_cards = universe.first == Value::card(0);
         if !condition.reads(slot) {
             let test = self.within_query(|compiler| compiler.test(condition));
-            return Some(Sieve::code(
-                move |machine, _, within| if within != 0 && test.holds(machine) { within } else { 0 },
-            ));
+            return Some(Sieve::code(move |machine, _, within| if test.holds(machine) { within } else { 0 }));
         }
         Some(match condition.operator {
             Operator::Not => {
@@ -200,8 +195,7 @@ impl Compiler<'_> {
                 let sieve = self.sieve(&operands[0], slot, universe);
                 Sieve::code(move |machine, word, within| {
                     let chosen = sieve.pass(machine, word, within);
-                    let first = if chosen == 0 { 0 } else { then.pass(machine, word, chosen) };
-                    first | otherwise.pass(machine, word, within & !chosen)
+                    then.pass(machine, word, chosen) | otherwise.pass(machine, word, within & !chosen)
                 })
             }
             Operator::FaceUp if is_item(0) && of_cards => {

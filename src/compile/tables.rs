@@ -100,6 +100,14 @@ impl<const KEYS: usize> Table<KEYS> {
     }
 }
 
+impl Table<1> {
+    /// The masks for each card, if the key is the card in `slot`.
+    pub fn by_card_in(&self, slot: usize) -> Option<[u64; 64]> {
+        let [(Key::Slot(key), domain)] = self.keys else { return None };
+        (key == slot).then(|| std::array::from_fn(|card| self.entries[domain.index(Value::card(card))].0 as u64))
+    }
+}
+
 /// A [`Table`] whose number of keys is not yet a part of its type.
 pub struct Lookup {
     keys: Vec<(Key, Domain)>,

@@ -1,6 +1,6 @@
 //! Compiles values.
 
-use std::sync::Arc;
+use std::{cmp::Ordering, sync::Arc};
 
 use super::{
     CompiledRoutine, Compiler, Mode, Operand,
@@ -282,18 +282,23 @@ impl Compiler<'_> {
                 sum
             }),
             _ => {
-                let better = if query == Query::Least { std::cmp::Ordering::Less } else { std::cmp::Ordering::Greater };
+                let better = if query == Query::Least { Ordering::Less } else { Ordering::Greater };
                 Operand::code(move |machine| {
                     let (mut best, mut record) = (Value::MISSING, Value::MISSING);
-                    selection.each(machine, |machine, item| {
-                        let measure = value.get(machine);
-                        if measure.exists()
-                            && (!record.exists() || compare(machine, measure, record, None, span) == Some(better))
-                        {
-                            (best, record) = (item, measure);
-                        }
-                        true
-                    });
+                    selection.each(
+                        machine,
+                        #[inline(always)]
+                        |machine, item| {
+                            let measure = value.get(machine);
+                            let wins = if record.exists() {
+                                compare(machine, measure, record, None, span) == Some(better)
+                            } else {
+                                measure.exists()
+                            };
+                            (best, record) = std::hint::select_unpredictable(wins, (item, measure), (best, record));
+                            true
+                        },
+                    );
                     best
                 })
             }

@@ -298,12 +298,14 @@ impl Board {
             };
         };
         let cards = &source.cards[at..at + count];
-        for &card in cards {
-            self.places[card as usize] = to as u32;
-            target.cards.push(card);
-        }
+        target.cards.extend(cards.iter().inspect(|&&card| self.places[card as usize] = to as u32));
         for word in 0..self.words {
-            let moved = cards.iter().fold(0, |mask, &card| mask | u64::from(card as usize / 64 == word) << (card % 64));
+            let moved = match count == source.cards.len() {
+                true => self.masks[from * self.words + word],
+                false => {
+                    cards.iter().fold(0, |mask, &card| mask | u64::from(card as usize / 64 == word) << (card % 64))
+                }
+            };
             for row in [from * self.words, to * self.words, source.family as usize, target.family as usize] {
                 self.masks[row + word] ^= moved;
             }

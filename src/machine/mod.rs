@@ -9,6 +9,7 @@ mod house;
 mod log;
 mod offers;
 mod random;
+mod select;
 mod trail;
 
 use std::sync::Arc;

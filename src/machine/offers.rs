@@ -1,6 +1,6 @@
 //! The moves that a decision's guards allow.
 
-use super::bits;
+use super::{bits, select::Counted};
 use crate::model::Value;
 
 /// Offers of one option that differ only in their last argument.
@@ -88,7 +88,7 @@ impl Offers {
             }
             (number, group) = (number - group.count as usize, next);
         }
-        let last = Value(group.base.0 + i64::from(select(group.mask, number as u64)));
+        let last = Value(group.base.0 + i64::from(Counted::new(group.mask).select(number as u64)));
         (group.option as usize, &self.arguments[group.start as usize..group.end as usize], last)
     }
 
@@ -106,45 +106,5 @@ impl Offers {
         let mut picks = Vec::with_capacity(self.count);
         self.each(|option, first, last| picks.push([&[Value(option as i64)], first, &[last]].concat()));
         picks
-    }
-}
-
-/// For each byte, the positions of its ones.
-const ONES: [[u8; 8]; 256] = {
-    let (mut table, mut byte) = ([[0; 8]; 256], 0);
-    while byte < 256 {
-        let (mut rest, mut rank) = (byte, 0);
-        while rest != 0 {
-            table[byte][rank] = rest.trailing_zeros() as u8;
-            (rest, rank) = (rest & (rest - 1), rank + 1);
-        }
-        byte += 1;
-    }
-    table
-};
-
-/// The position of the one that has `rank` ones below it. A random rank would defeat a loop's branch
-/// prediction, so this counts all the bytes at once.
-#[inline]
-fn select(word: u64, rank: u64) -> u32 {
-    const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
-    let pairs = word - (word >> 1 & (0x55 * EACH_BYTE));
-    let nibbles = (pairs & (0x33 * EACH_BYTE)) + (pairs >> 2 & (0x33 * EACH_BYTE));
-    let running = ((nibbles + (nibbles >> 4)) & (0x0F * EACH_BYTE)).wrapping_mul(EACH_BYTE);
-    let passed = (((rank * EACH_BYTE) | (0x80 * EACH_BYTE)) - running) & (0x80 * EACH_BYTE);
-    let shift = (!passed & (0x80 * EACH_BYTE)).trailing_zeros() & 56;
-    let within = rank - (running << 8 >> shift & 0xFF);
-    shift + u32::from(ONES[(word >> shift & 0xFF) as usize][within as usize & 7])
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn select_agrees_with_counting() {
-        for word in (1..2_000).map(crate::machine::mix).chain([1, 1 << 63, u64::MAX]) {
-            for (rank, bit) in super::bits(word).enumerate() {
-                assert_eq!(super::select(word, rank as u64) as usize, bit);
-            }
-        }
     }
 }

@@ -1,5 +1,7 @@
 //! Randomness that is the same on every platform and in every release.
 
+use super::select::Counted;
+
 /// SplitMix64. Its whole state is a count, so a table saves and undoes it as one number.
 #[derive(Clone, Copy, Debug)]
 pub struct Stream {
@@ -36,6 +38,13 @@ impl Stream {
     #[inline]
     pub fn below(&mut self, bound: usize) -> usize {
         ((u128::from(self.word()) * bound as u128) >> 64) as usize
+    }
+
+    /// How many ones a mask has, and the position of one of them.
+    #[inline(always)]
+    pub fn among(&mut self, mask: u64) -> (usize, usize) {
+        let counted = Counted::new(mask);
+        (counted.ones(), counted.select(self.below(counted.ones()) as u64) as usize)
     }
 
     pub fn shuffle<T>(&mut self, items: &mut [T]) {

@@ -23,7 +23,7 @@ use crate::{
 const SLICE: usize = 64;
 /// The hasty search runs alone for this many slices, and then for one in every few.
 const HEAD_START: usize = 100;
-const HASTY_SHARE: usize = 4;
+const HASTY_SHARE: usize = 6;
 
 /// What a search found out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
