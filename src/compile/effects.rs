@@ -137,11 +137,9 @@ impl Compiler<'_> {
             Action::End(ending) => self.ending(ending, terms.first(), span),
             _ => {
                 let Action::Again(target) = plan.action else { unreachable!("every other plan is control") };
+                let again = Some((target.map(|definition| definition as u32), span));
                 effect(move |machine| {
-                    machine.again = target
-                        .map(|definition| definition as u32)
-                        .or(machine.house.current())
-                        .map(|target| (target, span));
+                    machine.again = again;
                     Some(())
                 })
             }

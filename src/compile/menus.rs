@@ -130,6 +130,7 @@ impl Compiler<'_> {
         options.bodies = offers.iter().enumerate().map(body).collect();
         let sure = sure && offers.iter().all(|(plan, offer)| is_certain(&plan.plans[0]) && offer.free.is_none());
         let exact = sure && distinct_names(menu).is_some() && self.has_distinct_arguments(menu);
+        self.retraces |= !exact;
         let lists = if self.mode == Mode::Search { &List::ALL[..] } else { &List::ALL[..1] };
         let lists: Box<[Code<()>]> =
             lists.iter().map(|&list| self.lister(menu, list, &options).unwrap_or_else(|| Box::new(|_| {}))).collect();
@@ -309,6 +310,7 @@ impl Compiler<'_> {
                 listers.iter().find(|lister| (lister(machine), machine.offers.count > before).1);
             });
         }
+        self.retraces = true;
         // Offers alone do not show a way through, nor does a list that advice has thinned.
         let trial = |plan: &Plan| -> Code<Flow> {
             let (legal, bodies, first) = (lister(self, plan, List::Legal), options.bodies.clone(), options.first);

@@ -95,6 +95,8 @@ pub struct Compiler<'a> {
     routines: Weak<Routines>,
     plan_of: Arc<[u32]>,
     hoisting: Option<sieves::Hoisting>,
+    /// Whether some step may have to undo a part of itself.
+    retraces: bool,
     /// How many queries are around the term that is being compiled.
     queries: usize,
     /// Every condition that the observed program reports on.

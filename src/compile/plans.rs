@@ -153,6 +153,7 @@ impl Compiler<'_> {
 
     /// `otherwise`. A plan with decisions is first tried every way, to see if it has one through.
     fn alternatives(&mut self, plans: &[Plan], sure: bool) -> Code<Flow> {
+        self.retraces = true;
         let mut tried: Vec<(bool, Code<Flow>)> =
             plans.iter().map(|plan| (asks(plan), self.plan_or_nothing(plan, sure))).collect();
         let last = tried.pop().map_or_else(|| Box::new(|_: &mut Machine| Flow::Next) as Code<Flow>, |(_, last)| last);

@@ -62,6 +62,8 @@ pub struct Program {
     pub invariants: Vec<Test>,
     /// The conditions that an observed program reports on, for each plan and then for all else.
     pub conditions: Vec<Vec<Span>>,
+    /// Whether a step of random play may have to undo a part of itself.
+    pub retraces: bool,
     /// How many slots the program uses.
     pub slots: usize,
     /// Whether any option takes a free answer.
@@ -93,22 +95,26 @@ impl Program {
         compiler.attach()?;
         let (mut steps, mut conditions) = (Vec::new(), Vec::new());
         for ((_, plan), wanted) in rules.plans.iter().zip(compiler.plans_of_the_house()) {
+            let options = compiler.options.len();
             steps.push(wanted.then(|| Step {
                 plan: compiler.plan_or_nothing(plan, true),
                 recorded: plan.needs_record(),
                 decides: opens_with_decision(plan),
             }));
+            // What comes before a decision is undone if the decision turns out to have no move.
+            compiler.retraces |= compiler.options.len() > options && !opens_with_decision(plan);
             conditions.push(std::mem::take(&mut compiler.conditions));
         }
         _ = routines.set(rules.routines.iter().map(|routine| compiler.routine(routine)).collect());
         conditions.push(std::mem::take(&mut compiler.conditions));
         let invariants = rules.invariants.iter().map(|(_, condition)| compiler.condition(condition)).collect();
         let extra = more(&mut compiler);
-        let Compiler { plan_of, options, machine, .. } = compiler;
+        let Compiler { retraces, plan_of, options, machine, .. } = compiler;
         machine.log = log;
         let has_questions = options.iter().any(|option| option.free.is_some());
         Ok((
             Self {
+                retraces,
                 has_questions,
                 plan_of,
                 steps,
@@ -194,6 +200,7 @@ impl<'a> Compiler<'a> {
             routines: Default::default(),
             plan_of: Arc::default(),
             hoisting: None,
+            retraces: false,
             queries: 0,
             conditions: Vec::new(),
         }

@@ -194,9 +194,7 @@ impl Machine {
     #[inline(always)]
     pub fn finish_step(&mut self, recorded: bool) -> bool {
         let index = self.house.index() as u32;
-        if let (Some((target, _)), None) = (&self.again, self.ending)
-            && Some(*target) == self.house.current()
-        {
+        if let (Some((None, _)), None) = (self.again, self.ending) {
             self.house.unmake(0);
             self.record(Change::Step { index, next: index, kept: 0 });
             return true;
@@ -210,6 +208,7 @@ impl Machine {
         match self.again.filter(|_| self.ending.is_none()) {
             None => self.house.advance(),
             Some((target, span)) => {
+                let target = target.or(self.house.current()).unwrap_or_default();
                 if !self.house.go_back(target, &mut self.kept) {
                     self.fail(
                         Code::Step,

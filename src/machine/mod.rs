@@ -39,6 +39,8 @@ pub struct Machine {
     pub deal: Option<Arc<Deal>>,
 
     pub trail: Vec<Change>,
+    /// Whether changes go unrecorded, for play that is sure never to be undone.
+    pub forgetful: bool,
     /// What the trail's entries have no room for: old orders of piles, and tricks that left the house.
     pub kept: Vec<u32>,
 
@@ -50,8 +52,8 @@ pub struct Machine {
     pub chance: Option<Stream>,
     /// Whether this step has come to a decision.
     pub asked: bool,
-    /// The definition that `again` goes back to, and where that is written.
-    pub again: Option<(u32, Span)>,
+    /// The definition that `again` goes back to, unless it is this card's, and where that is written.
+    pub again: Option<(Option<u32>, Span)>,
     /// Where the plan last failed.
     pub failed_at: Span,
     /// The random draws used before this step.
@@ -80,6 +82,7 @@ impl Machine {
             seed: 0,
             deal: None,
             trail: Vec::new(),
+            forgetful: false,
             kept: Vec::new(),
             script: Vec::new(),
             cursor: 0,

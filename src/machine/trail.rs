@@ -59,13 +59,16 @@ pub struct Mark {
     trail: usize,
     made: usize,
     events: usize,
-    again: Option<(u32, Span)>,
+    again: Option<(Option<u32>, Span)>,
 }
 
 impl Machine {
     /// Adds a change that has just been made.
     #[inline(always)]
     pub fn record(&mut self, change: Change) {
+        if self.forgetful {
+            return;
+        }
         // With room assured, the entry is built in place rather than on the stack and copied.
         if self.trail.len() < self.trail.capacity() && self.log.is_none() {
             self.trail.push(change);

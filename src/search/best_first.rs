@@ -196,8 +196,13 @@ impl<'s> BestFirst<'s> {
             self.walker.list(list, &mut moves)?;
         }
         for script in (0..moves.len()).rev().map(|number| moves.get(number)) {
-            let undo = self.walker.go(Some(script), true)?;
-            self.add(detours, link, script)?;
+            let undo = self.walker.go(Some(script), false)?;
+            // Most moves lead somewhere already met, which shows before any forced move is sought.
+            if !self.seen.contains(self.walker.key()) {
+                let forced = self.walker.go(None, true)?;
+                self.add(detours, link, script)?;
+                self.walker.back(forced);
+            }
             self.walker.back(undo);
         }
         moves.truncate(0);

@@ -75,6 +75,8 @@ pub struct Keys {
     fluid: Vec<Arc<[Key]>>,
     live: Vec<usize>,
     has_copies: bool,
+    /// The definitions of the first 64 cards.
+    small: [u8; 64],
     pub piles: Vec<Key>,
     sum: Key,
     /// Piles' earlier keys, for going back.
@@ -91,6 +93,8 @@ impl Keys {
         };
         let families: Vec<Arc<[Key]>> = (0..zones.families.len()).map(in_family).collect();
         let fluid = zones.all.values().map(|zone| families[zone.family].clone()).collect();
+        let mut small = [0; 64];
+        small.iter_mut().zip(rules.cards.definitions()).for_each(|(small, definition)| *small = definition as u8);
         let class = |zone: usize| {
             if alike.contains(&zones.all[zone].family) { zones.family_of(zone).zones.start } else { zone }
         };
@@ -101,6 +105,7 @@ impl Keys {
             fluid,
             live: live_slots(rules),
             has_copies: rules.cards.has_copies(),
+            small,
             sum: 0,
             earlier: Vec::new(),
         }
@@ -125,13 +130,12 @@ impl Keys {
                     key.wrapping_add(fluid[word(card) as usize])
                 })
             }
-            // With no copies and nothing face down, a card's number says it all, and two fit in a word.
-            _ if !self.has_copies && board.words == 1 && board.masks[zone] & board.face_down[0] == 0 => {
-                let (pairs, odd) = cards.as_chunks::<2>();
-                let lanes = pairs
-                    .iter()
-                    .fold(lanes, |lanes, &[lower, upper]| lanes.add(u64::from(lower) | u64::from(upper) << 32));
-                lanes.add(odd.first().map_or(u64::MAX, |&card| !u64::from(card + 1))).key()
+            // With few cards and none of these face down, ten definitions fit in a word.
+            _ if board.words == 1 && board.masks[zone] & board.face_down[0] == 0 => {
+                let packed = |cards: &[u32]| {
+                    cards.iter().fold(1, |word, &card| word << 6 | u64::from(self.small[card as usize % 64]))
+                };
+                cards.chunks(10).fold(lanes, |lanes, cards| lanes.add(!packed(cards))).key()
             }
             _ => cards.iter().copied().fold(lanes, add).key(),
         }

@@ -14,6 +14,12 @@ pub struct Seen {
     shards: [(Vec<Slot>, usize); SHARDS],
 }
 
+/// A key's shard, and what is stored of it. A last word of 0 marks an empty slot.
+#[inline]
+fn split(key: Key) -> (usize, Slot) {
+    ((key >> 96) as usize % SHARDS, [key as u32, (key >> 32) as u32, ((key >> 64) as u32).max(1)])
+}
+
 /// Where a key is, or would go.
 #[inline]
 fn find(slots: &[Slot], key: Slot) -> usize {
@@ -25,12 +31,18 @@ fn find(slots: &[Slot], key: Slot) -> usize {
 }
 
 impl Seen {
+    #[inline]
+    pub fn contains(&self, key: Key) -> bool {
+        let (shard, key) = split(key);
+        let slots = &self.shards[shard].0;
+        !slots.is_empty() && slots[find(slots, key)] == key
+    }
+
     /// Adds a key, and says whether it is new.
     #[inline]
     pub fn insert(&mut self, key: Key) -> bool {
-        let (slots, count) = &mut self.shards[(key >> 96) as usize % SHARDS];
-        // A last word of 0 marks an empty slot.
-        let key = [key as u32, (key >> 32) as u32, ((key >> 64) as u32).max(1)];
+        let (shard, key) = split(key);
+        let (slots, count) = &mut self.shards[shard];
         if *count * 5 >= slots.len() * if slots.len() < SMALL { 2 } else { 4 } {
             grow(slots);
         }

@@ -47,10 +47,13 @@ struct Tally {
 
 #[inline]
 fn count(counts: &mut Vec<u64>, value: usize, times: u64) {
-    if value >= counts.len() {
-        counts.resize(value + 1, 0);
+    match counts.get_mut(value) {
+        Some(count) => *count += times,
+        None => {
+            counts.resize(value, 0);
+            counts.push(times);
+        }
     }
-    counts[value] += times;
 }
 
 impl Tally {
@@ -132,7 +135,7 @@ impl Table {
             for game in (number * batch..simulation.games).take(batch as usize).take_while(|_| !pulse.is_stopped()) {
                 machine.take_position(&start);
                 machine.seed = start.seed.wrapping_add(game);
-                let played = play_game(&self.shared, &mut machine, simulation, &bots, &mut tally);
+                let played = play_game(&self.shared, &mut machine, simulation, &bots, self.steps_taken(), &mut tally);
                 played.map_err(|fault| {
                     self.error_on(&machine, *fault).during(format_args!("with seed {}", machine.seed))
                 })?;
@@ -189,10 +192,13 @@ fn play_game(
     machine: &mut Machine,
     simulation: &Simulation,
     bots: &[usize],
+    steps_taken: u64,
     tally: &mut Tally,
 ) -> Searched<()> {
-    let (mut dice, offered) = (Stream::aside(machine.seed, 0), |choices: usize| count(&mut tally.choices, choices, 1));
+    let (mut dice, offered) =
+        (Stream::aside(machine.seed, steps_taken), |choices: usize| count(&mut tally.choices, choices, 1));
     machine.chance = bots.is_empty().then_some(dice);
+    machine.forgetful = bots.is_empty() && !shared.program.retraces;
     let choose = |machine: &mut Machine, moves: &Moves| match machine.offers.decider.index_as(Tag::Zone) {
         _ if bots.is_empty() => evenly(machine, moves),
         seat if bots.contains(&seat) => {

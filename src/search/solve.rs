@@ -21,9 +21,9 @@ use crate::{
 
 /// Expansions between looks at the clock.
 const SLICE: usize = 64;
-/// The hasty search runs alone for this many slices, and then for one in every few.
+/// The hasty search runs alone for this many slices, and then for one in every few, and ever fewer.
 const HEAD_START: usize = 100;
-const HASTY_SHARE: usize = 6;
+const HASTY_SHARE: usize = 3;
 
 /// What a search found out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -176,7 +176,7 @@ impl Solver {
         let (mut searches, mut finished, mut reported) = ([None, None], 0, 0);
         let mut hasty_is_open = self.has_hasty_advice;
         for slice in 0.. {
-            let hasty = hasty_is_open && (slice < HEAD_START || slice % HASTY_SHARE == 0);
+            let hasty = hasty_is_open && (slice < HEAD_START || slice % (HASTY_SHARE + slice / HEAD_START / 2) == 0);
             let search: &mut BestFirst<'_> = match &mut searches[usize::from(hasty)] {
                 Some(search) => search,
                 empty => empty.insert(BestFirst::new(walker(hasty))?),

@@ -21,6 +21,8 @@ mod manual;
 mod page;
 #[cfg(feature = "cli")]
 mod player;
+mod search;
 mod semantics;
+mod solver;
 mod support;
 mod undo;
