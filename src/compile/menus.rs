@@ -9,7 +9,7 @@ use super::{
     lists::{Items, Selection, Sequence},
     plans::{failure, is_certain},
     sets::Set,
-    sieves::{Hoisting, through_tops},
+    sieves::{Hoisting, Sieve, through_tops, zone_mask},
     ways::has_way,
 };
 use crate::{
@@ -152,8 +152,9 @@ impl Compiler<'_> {
                 return Flow::Stop;
             }
             if machine.chance.is_some() {
-                for (set, body) in tiers.iter().zip(&bodies[..]) {
-                    let mask = set.mask(machine, 0);
+                for ((hand, set), body) in tiers.iter().zip(&bodies[..]) {
+                    let held = zone_mask(machine, machine.slots[*hand], 0) & set.fixed;
+                    let mask = set.sieves.iter().fold(held, |mask, sieve| sieve.pass(machine, 0, mask));
                     if let Some(chance) = machine.chance.as_mut().filter(|_| mask != 0) {
                         let (count, bit) = chance.among(mask);
                         (machine.offers.picked, machine.slots[body.slots[0]]) = (count, set.universe.value(0, bit));
@@ -188,16 +189,18 @@ impl Compiler<'_> {
     }
 
     /// The arguments of a lone option, or of the first few in a chain of `otherwise`, for as long as
-    /// each is one mask. Chance picks from the first that is not empty, with no list made.
-    fn tiers(&mut self, menu: &Plan) -> Vec<Set> {
+    /// each is one mask of the hand in some slot. Chance picks from the first that is not empty, with no list made.
+    fn tiers(&mut self, menu: &Plan) -> Vec<(usize, Set)> {
         let plans = if matches!(menu.action, Action::Otherwise) { &menu.plans[..] } else { std::slice::from_ref(menu) };
         let tier = |plan: &Plan| {
             let Action::Offer(offer) = &plan.action else { return None };
             let [parameter] = &offer.parameters[..] else { return None };
             let (collection, guard) = (self.fold(&parameter.collection), self.fold(&parameter.condition));
             let plain = self.quick && plan.terms[1].constant() == Some(Value::TRUE) && !self.may_fault(&guard);
-            let set = plain.then(|| self.sifted(&collection, parameter.slot, &guard))??;
-            (set.in_order && set.universe.words == 1).then_some(set)
+            let mut set = plain.then(|| self.sifted(&collection, parameter.slot, &guard))??;
+            let Some(&Sieve::Zone(hand)) = set.sieves.first() else { return None };
+            set.sieves.remove(0);
+            (set.in_order && set.universe.words == 1).then_some((hand, set))
         };
         plans.iter().map_while(tier).collect()
     }

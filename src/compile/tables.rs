@@ -61,6 +61,25 @@ enum Key {
     Code(Operand),
 }
 
+impl Key {
+    #[inline(always)]
+    fn index(&self, machine: &mut Machine, domain: Domain) -> usize {
+        let card = |card: Option<&u32>| card.map_or(domain.size, |&card| card as usize);
+        match self {
+            Self::Slot(slot) => domain.index(machine.slots[*slot]),
+            Self::Top(zone) => card(machine.board.piles[*zone].cards.last()),
+            Self::Bottom(zone) => card(machine.board.piles[*zone].cards.first()),
+            Self::Count(zone) => machine.board.count(*zone),
+            Self::Code(code) => domain.index(code.get(machine)),
+        }
+    }
+
+    #[inline(never)]
+    fn index_out_of_line(&self, machine: &mut Machine, domain: Domain) -> usize {
+        self.index(machine, domain)
+    }
+}
+
 /// The values of a pure function of a few inputs. Each takes `width` words.
 pub struct Table<const KEYS: usize> {
     keys: [(Key, Domain); KEYS],
@@ -75,12 +94,9 @@ impl<const KEYS: usize> Table<KEYS> {
         for (key, domain) in &self.keys {
             let index = match key {
                 Key::Slot(slot) => domain.index(machine.slots[*slot]),
-                Key::Top(zone) => machine.board.piles[*zone].cards.last().map_or(domain.size, |&card| card as usize),
-                Key::Bottom(zone) => {
-                    machine.board.piles[*zone].cards.first().map_or(domain.size, |&card| card as usize)
-                }
-                Key::Count(zone) => machine.board.count(*zone),
-                Key::Code(code) => domain.index(code.get(machine)),
+                // Several keys are mostly all slots, and a plain branch is cheaper than a table of jumps.
+                _ if KEYS > 1 => key.index_out_of_line(machine, *domain),
+                _ => key.index(machine, *domain),
             };
             row = row * (domain.size + 1) + index;
         }

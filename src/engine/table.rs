@@ -336,7 +336,11 @@ impl Table {
     }
 
     /// The error for a fault on another machine that has this table's rules.
-    pub(crate) fn error_on(&self, machine: &Machine, fault: Fault) -> Error {
+    pub(crate) fn error_on(&self, machine: &Machine, mut fault: Fault) -> Error {
+        // Its values may be hidden cards, or come from them.
+        if self.viewer.is_some() && !(0..self.machine.board.places.len() as u32).all(|card| self.sees(card)) {
+            (fault.message, fault.values) = (fault.message.replace("{}", "?"), Vec::new());
+        }
         let card = fault.makers.first().copied();
         // A fault of no one term is shown at the card's plan.
         let plan = card.and_then(|card| self.plan_node(card)).filter(|_| fault.span == Span::default());

@@ -223,7 +223,7 @@ impl Board {
         let from = std::mem::replace(&mut self.places[card as usize], to);
         // Most moves go from a top or a mask to a top or a mask, on a board of one word.
         if let (1, Ok([source, target])) = (self.words, self.piles.get_disjoint_mut([from as usize, to as usize]))
-            && (target.keeping == Keeping::Masked || position >= target.count)
+            && (target.keeping == Keeping::Masked || (target.keeping == Keeping::Ordered && position >= target.count))
             && (source.keeping == Keeping::Masked || source.cards.pop_if(|top| *top == card).is_some())
         {
             if target.keeping != Keeping::Masked {

@@ -82,3 +82,13 @@ fn other_hands_of_hearts_are_hidden() {
     let json: serde_json::Value = serde_json::from_str(&format!("{{{json}")).unwrap();
     assert_eq!(json["players"]["p2"], serde_json::Value::from(vec![(); 13]));
 }
+
+#[test]
+fn an_error_in_a_step_names_no_hidden_card() {
+    let source = "card secret (cost: 41)  players p1  piles stock seen by nobody  pile stock holds secret
+        card count { score top(stock).cost / 0 }  house count";
+    let mut table = coupes::Table::from_text(source).unwrap();
+    assert!(table.step().unwrap_err().diagnostics()[0].message.contains("41"));
+    table.view_as(Some("p1")).unwrap();
+    assert_eq!(table.step().unwrap_err().diagnostics()[0].message, "division of ? by zero");
+}

@@ -34,10 +34,10 @@ const SHORT_DECK: (&str, &str) = (
      } id [number, suit] into stock",
 );
 
-fn advice_loses_no_win(mut table: Table) {
+fn advice_loses_no_win(mut table: Table, seeds: u64) {
     let (advised, plain) = (Solver::new(&table).unwrap(), Solver::without_advice(&table).unwrap());
     let (more, mut decided) = (std::env::var("COUPES_THOROUGH").map_or(1, |times| times.parse().unwrap()), [0, 0, 0]);
-    for seed in 0..40 * more {
+    for seed in 0..seeds * more {
         table.set_seed(seed).unwrap();
         let verdict = solve(&advised, &table).verdict;
         // A win has been replayed, so only a loss needs a second opinion.
@@ -50,26 +50,19 @@ fn advice_loses_no_win(mut table: Table) {
 
 #[test]
 fn klondikes_advice_loses_no_win() {
-    for draw in ["draw = 1", "draw = 3"] {
-        advice_loses_no_win(reduced(
-            "klondike",
-            &[
-                SHORT_DECK,
-                ("..7", "..5"),
-                ("draw = 3", draw),
-                ("card.rank == K and empty(pile)", "false and empty(pile)"),
-            ],
-        ));
-    }
-    advice_loses_no_win(reduced("klondike", &[SHORT_DECK, ("..7", "..3")]));
+    advice_loses_no_win(reduced("klondike", &[SHORT_DECK, ("..7", "..3"), ("== 24", "== 14")]), 200);
+    advice_loses_no_win(
+        reduced("klondike", &[SHORT_DECK, ("..7", "..5"), ("== 24", "== 5"), ("draw = 3", "draw = 1")]),
+        200,
+    );
 }
 
 #[test]
 fn freecells_advice_loses_no_win() {
-    advice_loses_no_win(reduced(
-        "freecell",
-        &[SHORT_DECK, ("column[1..8]", "column[1..3]"), ("cell[1..4]", "cell[1..2]")],
-    ));
+    advice_loses_no_win(
+        reduced("freecell", &[SHORT_DECK, ("column[1..8]", "column[1..3]"), ("cell[1..4]", "cell[1..2]")]),
+        40,
+    );
 }
 
 #[test]
@@ -80,7 +73,7 @@ fn shenzhens_advice_loses_no_win() {
         ("column[1..8]", "column[1..3]"),
         ("cell[1..3]", "cell[1..2]"),
     ];
-    advice_loses_no_win(reduced("shenzhen", &changes));
+    advice_loses_no_win(reduced("shenzhen", &changes), 40);
 }
 
 /// A published brute-force solver, cwmaguire/erl_solitaire_solver, never finished this deal.
