@@ -105,7 +105,8 @@ impl<'t> Resolver<'t, '_> {
         let terms = vec![by, condition];
         let offer = self.offer(node, parameters);
         let outer = std::mem::replace(&mut self.scope.choosing, false);
-        let body = self.optional_plan(node, "then");
+        let mut body = self.optional_plan(node, "then");
+        trust_guard(&terms[1], &mut body);
         self.scope.choosing = outer;
         Plan::new(Action::Offer(Box::new(offer)), terms, vec![body], node.span())
     }
@@ -139,5 +140,19 @@ impl<'t> Resolver<'t, '_> {
             }
         };
         Plan::new(Action::Offer(Box::new(offer)), terms, vec![Plan::sequence(body, span)], span)
+    }
+}
+
+/// Drawing one card cannot fail straight after a guard that says there is one. Knowing so lets the option's
+/// moves be listed without being tried.
+fn trust_guard(guard: &Term, body: &mut Plan) {
+    match (guard.operator, &mut body.action) {
+        (Operator::All, _) => guard.operands.iter().for_each(|part| trust_guard(part, body)),
+        (_, Action::Sequence) => body.plans.iter_mut().take(1).for_each(|first| trust_guard(guard, first)),
+        (Operator::Not, Action::Transfer(route)) if guard.operands[0].operator == Operator::Empty => {
+            let draws_one = body.terms.get(2).and_then(Term::constant) == Some(Value(1));
+            route.up_to |= draws_one && guard.operands[0].operands[0].same(&body.terms[0]);
+        }
+        _ => {}
     }
 }

@@ -48,7 +48,7 @@ impl Arguments {
             if deals.table.players().count() > 1 { ", and the other players help the first to move" } else { "" };
         let closing = format!(
             "{}The solver sees every card, hidden or not{helped}.",
-            if deals.is_many() { summary(verdicts) } else { String::new() }
+            if verdicts.iter().sum::<u64>() > 0 && deals.is_many() { summary(verdicts) } else { String::new() }
         );
         if self.json {
             note(&closing)
@@ -78,7 +78,7 @@ fn summary([won, lost, unknown]: [u64; 3]) -> String {
         format!("{:.1}% to {:.1}%", 100.0 * least.mean(), 100.0 * most.mean())
     };
     format!(
-        "{} deals{}: {won} won, {lost} lost, {unknown} unknown\nwinnable: {share} (95% interval {:.1}% to {:.1}%)\n",
+        "deals: {}{}; {won} won, {lost} lost, {unknown} unknown\nwinnable: {share} (95% interval {:.1}% to {:.1}%)\n",
         least.of,
         if PULSE.is_stopped() { " (partial: stopped early)" } else { "" },
         100.0 * least.interval().0,

@@ -12,6 +12,7 @@ mod fold;
 mod lists;
 mod menus;
 mod observe;
+mod options;
 mod plans;
 mod program;
 mod sets;

@@ -116,7 +116,7 @@ impl Program {
             machine.take_fault()?;
         } else if attempt == Attempt::Waiting {
             self.ways(machine, moves)?;
-            if !exact {
+            if !exact && moves.len() > start + 1 {
                 self.remove_repeats(machine, moves, start)?;
             }
         }

@@ -120,3 +120,17 @@ fn a_bot_cannot_tell_where_hidden_cards_are() {
     };
     assert_eq!([guess("2 1 3"), guess("3 2 1")], [guess("1 2 3"), guess("1 2 3")]);
 }
+
+#[test]
+fn a_guarded_draw_is_offered_only_while_it_can_succeed() {
+    let paths = |body: &str| {
+        let source = format!(
+            "deck {{ number: 1..3 }} into stock  piles stock, waste
+             card play {{ option draw when not empty(stock) {{ {body} }}  again }}  house play"
+        );
+        Table::from_text(&source).unwrap().count_paths(4, &Pulse::new()).unwrap().paths
+    };
+    assert_eq!(paths("move 1 from stock to waste"), [1, 1, 1, 0]);
+    assert_eq!(paths("move 2 from stock to waste"), [1, 0, 0, 0]);
+    assert_eq!(paths("move 1 from stock to waste; move 1 from stock to waste"), [1, 0, 0, 0]);
+}
