@@ -261,21 +261,29 @@ impl Compiler<'_> {
     }
 
     fn ending(&mut self, ending: Ending, named: Option<&Term>, span: Span) -> Code<Flow> {
-        let (named, players) = (named.map(|term| self.root(term)), self.rules.zones.players());
-        Box::new(move |machine| {
-            let mut seats = Vec::new();
-            if let Some(named) = &named {
-                let zones = named.get(machine);
-                each_zone(machine, zones, span, |machine, seat| {
-                    if seat < players {
-                        seats.push(seat)
-                    } else {
-                        _ = machine.mistyped(span, "a player", Value::zone(seat))
-                    }
-                });
+        let (named, players) = (named.map(|term| self.fold(term)), self.rules.zones.players());
+        let named = named.map(|term| match term.kinds() {
+            Kinds::LIST => self.items(&term, Sequence::Any),
+            _ => {
+                let zones = self.value(&term);
+                let push = move |machine: &mut Machine| {
+                    let zones = zones.get(machine);
+                    each_zone(machine, zones, span, |machine, zone| machine.stack.push(Value::zone(zone)));
+                };
+                Items::pushed(Box::new(push), span)
             }
-            let wins = |seat: &usize| named.is_some() && seats.contains(seat) == (ending == Ending::Won);
-            machine.end(ending, (0..players).filter(wins).map(|seat| seat as u32));
+        });
+        Box::new(move |machine| {
+            machine.end(ending);
+            let Some(named) = &named else { return Flow::Stop };
+            let start = named.push(machine);
+            let seats = &machine.stack[start..];
+            let wins = |&seat: &usize| seats.contains(&Value::zone(seat)) == (ending == Ending::Won);
+            machine.winners.extend((0..players).filter(wins).map(|seat| seat as u32));
+            if let Some(&stray) = seats.iter().find(|seat| seat.exists() && seat.index_as(Tag::Zone) >= players) {
+                machine.mistyped(span, "a player", stray);
+            }
+            machine.stack.truncate(start);
             Flow::Stop
         })
     }

@@ -181,7 +181,7 @@ impl Program {
 
     /// Ends the game at a decision that has no legal move.
     pub(super) fn stick(&self, machine: &mut Machine) {
-        machine.end(Ending::Stuck, []);
+        machine.end(Ending::Stuck);
         machine.finish_step(true);
     }
 }

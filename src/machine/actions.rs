@@ -51,9 +51,8 @@ impl Machine {
         }
     }
 
-    pub fn end(&mut self, ending: Ending, winners: impl IntoIterator<Item = u32>) {
+    pub fn end(&mut self, ending: Ending) {
         self.ending = Some(ending);
-        self.winners.extend(winners);
         self.record(Change::End);
     }
 

@@ -126,3 +126,16 @@ fn words_that_could_run_together_stay_apart() {
         assert_eq!(converted(&converted(&text, Form::Text, Form::Json), Form::Json, Form::Text), text);
     }
 }
+
+#[test]
+fn flat_fields_mean_the_same_however_they_are_spaced() {
+    let values =
+        ["0", "07", "12", "1.5", "-3", "1e3", "2C", "null", "true", "♥", "a-b", r#""""#, r#""a, b: c""#, r#""(x)""#];
+    for value in values {
+        let card = |source: String| crate::support::meaning(&source, coupes::Form::Text);
+        assert_eq!(card(format!("card c (a: {value}, é: {value})")), card(format!("card c (\na:{value}\né:{value})")));
+    }
+    for fields in ["a: 1, b", r#"a: "x" "y""#, "a: b c", "a: ", "a: —"] {
+        assert!(coupes::Table::from_text(&format!("card c ({fields})")).is_err(), "{fields}");
+    }
+}

@@ -1,7 +1,7 @@
 //! Reads names, card content and other plain data.
 
 use super::{
-    Rule,
+    Rule, is_word,
     reader::{Pair, Parts, Read, Reader},
 };
 use crate::{
@@ -59,6 +59,39 @@ impl<'a> Reader<'a> {
             }
             Ok(members)
         })
+    }
+
+    /// Flat fields: split at `, ` and `: ` if each part is then plainly one thing, and otherwise parsed.
+    pub fn flat_members(&mut self, pair: Pair<'a>) -> Read<Vec<Item>> {
+        let (written, mut start) = (pair.as_str(), self.span(&pair).start as usize + 1);
+        let mut members = Vec::with_capacity(8);
+        for member in written[1..written.len() - 1].split(", ") {
+            let items = member.split_once(": ").and_then(|(key, value)| {
+                let key = is_word(key).then(|| Span::new(start, start + key.len()))?;
+                Some([Item::verbatim(Shape::Text, key, key), self.plain_datum(value, key.end as usize + 2)?])
+            });
+            match items {
+                Some(items) => members.extend(items),
+                None => return self.skimmed(&pair, Rule::fields_file, Self::members),
+            }
+            start += member.len() + 2;
+        }
+        Ok(members)
+    }
+
+    /// A whole number, a string with no escapes, or a word that can be nothing but text.
+    fn plain_datum(&mut self, text: &'a str, start: usize) -> Option<Item> {
+        let span = Span::new(start, start + text.len());
+        if let Some(inner) = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+            return (!inner.contains('"'))
+                .then(|| Item::verbatim(Shape::Text, span, Span::new(start + 1, start + 1 + inner.len())));
+        } else if text.starts_with(|first: char| first.is_ascii_digit()) {
+            let whole = text.bytes().all(|byte| byte.is_ascii_digit()) && (text == "0" || !text.starts_with('0'));
+            return whole.then(|| Item::verbatim(Shape::Number, span, span));
+        }
+        let word =
+            if text.is_ascii() { is_word(text) } else { *self.foreign.entry(text).or_insert_with(|| is_word(text)) };
+        (word && !matches!(text, "null" | "true" | "false")).then(|| Item::verbatim(Shape::Text, span, span))
     }
 
     /// Values separated by commas, where `2..9` stands for each number from 2 to 9.

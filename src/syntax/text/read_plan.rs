@@ -16,7 +16,11 @@ impl<'a> Reader<'a> {
         if let Some(first) = self.seen.get(written) {
             return Ok(first.at(span));
         }
-        let plan = if block.as_rule() == Rule::skimmed { self.skimmed_body(written, span) } else { self.body(block) }?;
+        let plan = if block.as_rule() == Rule::skimmed {
+            self.skimmed(&block, Rule::block_file, Self::body)
+        } else {
+            self.body(block)
+        }?;
         if self.plans == Plans::Separate {
             return Ok(plan);
         }

@@ -145,6 +145,7 @@ impl<'a> Reader<'a> {
     fn card(&mut self, span: Span, mut parts: Parts<'a>) -> Read {
         let mut members = match parts.peek().map(Pair::as_rule) {
             None | Some(Rule::block | Rule::skimmed) => Vec::new(),
+            Some(Rule::flat_fields) => self.flat_members(parts.needed())?,
             Some(Rule::fields | Rule::object) => self.members(parts.needed())?,
             Some(_) => {
                 let content = self.datum(parts.needed())?;

@@ -62,6 +62,8 @@ pub struct Reader<'a> {
     depth: usize,
     pub plans: Plans,
     pub seen: Map<&'a str, Item>,
+    /// Whether each of these is a word. Beyond ASCII only the grammar can say, and slowly.
+    pub foreign: Map<&'a str, bool>,
     /// How many values ranges have stood for so far.
     pub ranged: usize,
 }
@@ -78,7 +80,16 @@ pub fn read_fragment(tree: &mut Tree, text: &str, origin: Origin, is_plan: bool)
 
 impl<'a> Reader<'a> {
     pub fn new(tree: &'a mut Tree, origin: Origin, plans: Plans) -> Self {
-        Self { tree, origin, words: Map::default(), depth: 0, plans, seen: Map::default(), ranged: 0 }
+        Self {
+            tree,
+            origin,
+            words: Map::default(),
+            depth: 0,
+            plans,
+            seen: Map::default(),
+            foreign: Map::default(),
+            ranged: 0,
+        }
     }
 
     pub fn parse(&self, rule: Rule, text: &'a str) -> Read<Pairs<'a>> {
@@ -100,14 +111,14 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Parses and reads a block that the table's grammar only skimmed.
-    pub fn skimmed_body(&mut self, block: &'a str, span: Span) -> Read {
-        let outer = std::mem::replace(&mut self.origin, Origin::Verbatim(span.start));
-        let plan = self
-            .parse(Rule::block_file, block)
-            .and_then(|mut pairs| self.body(pairs.next().expect("the grammar requires a block")));
+    /// Parses and reads a piece that the table's grammar only skimmed.
+    pub fn skimmed<T>(&mut self, pair: &Pair<'a>, rule: Rule, read: fn(&mut Self, Pair<'a>) -> Read<T>) -> Read<T> {
+        let inner = Origin::Verbatim(self.span(pair).start);
+        let outer = std::mem::replace(&mut self.origin, inner);
+        let pairs = self.parse(rule, pair.as_str());
+        let result = pairs.and_then(|mut pairs| read(self, pairs.next().expect("the grammar requires the piece")));
         self.origin = outer;
-        plan
+        result
     }
 
     pub fn locate(&self, start: usize, end: usize) -> Span {
