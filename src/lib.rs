@@ -29,6 +29,8 @@ mod syntax;
 
 mod load;
 
+mod output;
+
 mod check;
 
 mod machine;
@@ -48,14 +50,15 @@ mod testing;
 pub use check::{Answer, Ending};
 pub use engine::{
     Card, Decision, Detail, Dice, Effect, Explanation, HouseItem, Layout, Loader, Move, Outcome, Progress, Run,
-    Sitting, Spread, Step, Table, Tally, Zone, split_moves,
+    Sitting, Spread, Step, Table, Tally, Zone, recorded_moves, split_moves,
 };
-pub use load::{Disk, Game, NoFiles, Resolver, games, read_text, write_file};
+pub use load::{Disk, Game, NoFiles, Resolver, games, read_text};
 pub use model::{Code, Diagnostic, Error, Place, Severity, limits, printable};
+pub use output::{Content, Outputs, write_file};
 pub use report::{Style, picture, trace};
 pub use search::{
     Budget, DeadEnd, Dealt, Difficulty, Distribution, Endings, Hint, Paths, Prospect, Pulse, Seat, Share, Simulation,
     Solution, Solver, Statistics, Verdict,
 };
-pub use syntax::{Form, Schema, format};
+pub use syntax::{Form, Schema, check_lone_card, format};
 pub use testing::{Coverage, Gap, Recorder, TestFailure, TestReport, TestResult, TestVerdict, Tester, snapshot};

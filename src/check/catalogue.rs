@@ -108,6 +108,10 @@ impl Catalogue {
         tree.node(self.entries[definition][0])
     }
 
+    pub fn is_in_place(&self, tree: &Tree, definition: usize) -> bool {
+        self.key(tree, definition).text().is_none()
+    }
+
     pub fn content<'t>(&self, tree: &'t Tree, definition: usize) -> Node<'t> {
         tree.node(self.entries[definition][1])
     }

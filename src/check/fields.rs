@@ -49,17 +49,27 @@ impl Column {
 
 pub struct Fields<'t> {
     table: Node<'t>,
-    /// For each key at the top of a card, the definitions that have it. Built when first needed.
-    holders: Option<OrderedMap<&'t str, Vec<u32>>>,
+    /// For each key at the top of a card, in lower case, the definitions that have it. Built when first needed.
+    holders: Option<OrderedMap<String, Vec<u32>>>,
+    /// The keys of the objects inside cards and literals. Gathered when first needed.
+    inner_keys: Option<OrderedSet<&'t str>>,
     known: Map<(Vec<&'t str>, bool), usize>,
     distinct: Map<usize, OrderedSet<Value>>,
     pub columns: Vec<Column>,
     pub orders: Vec<Order>,
 }
 
-/// A key that is repeated inside a card has its last value, as in other readers of JSON.
-fn member<'t>(object: Node<'t>, key: &str) -> Option<Node<'t>> {
-    object.members().rev().find(|(name, _)| name.characters() == key).map(|(_, value)| value)
+/// A field by its name or, failing that, by its name in another letter case. A key that is repeated inside a card
+/// has its last value, as in other readers of JSON.
+pub fn member<'t>(object: Node<'t>, key: &str) -> Option<Node<'t>> {
+    let members = || object.members().rev();
+    let exact = members().find(|(name, _)| name.characters() == key);
+    exact.or_else(|| members().find(|(name, _)| same_but_for_case(name.characters(), key))).map(|(_, value)| value)
+}
+
+fn same_but_for_case(one: &str, other: &str) -> bool {
+    one.len() == other.len()
+        && (one.eq_ignore_ascii_case(other) || (!one.is_ascii() && one.to_lowercase() == other.to_lowercase()))
 }
 
 impl<'t> Fields<'t> {
@@ -74,7 +84,15 @@ impl<'t> Fields<'t> {
             Order { field: field.characters().to_owned(), values: Arc::new(values.into_keys().collect()) }
         };
         let orders = table.at("order").members().map(order).collect();
-        Self { table, holders: None, known: Map::default(), distinct: Map::default(), columns: Vec::new(), orders }
+        Self {
+            table,
+            holders: None,
+            inner_keys: None,
+            known: Map::default(),
+            distinct: Map::default(),
+            columns: Vec::new(),
+            orders,
+        }
     }
 
     /// The column of a path. With `nested`, its one key is also sought in each object directly inside a card.
@@ -95,7 +113,7 @@ impl<'t> Fields<'t> {
         let candidates = if nested || self.columns.len() < 8 {
             (0..cards.definition_count() as u32).collect()
         } else {
-            self.holders(cards).get(keys[0]).cloned().unwrap_or_default()
+            self.holders(cards).get(&keys[0].to_lowercase()).cloned().unwrap_or_default()
         };
         let (mut sparse, mut of) = (Vec::new(), Type::NONE);
         let mut recent: Map<&str, Value> = Map::default();
@@ -124,7 +142,7 @@ impl<'t> Fields<'t> {
         let (name, of_zones) = (keys.join("."), axis_values(keys, zones));
         let order = [name.as_str(), keys[keys.len() - 1]]
             .iter()
-            .find_map(|name| self.orders.iter().position(|order| order.field == *name));
+            .find_map(|name| self.orders.iter().position(|order| same_but_for_case(&order.field, name)));
         of = of_zones.iter().fold(of, |of, &value| of.join(Type::of(value, pool)));
         of.own.order = order.map(|order| order as u32);
         let (found, path) = (found || !of_zones.is_empty(), keys.iter().map(|key| pool.text(key)).collect());
@@ -141,12 +159,12 @@ impl<'t> Fields<'t> {
         self.columns.len() - 1
     }
 
-    fn holders(&mut self, cards: &Catalogue) -> &OrderedMap<&'t str, Vec<u32>> {
+    fn holders(&mut self, cards: &Catalogue) -> &OrderedMap<String, Vec<u32>> {
         self.holders.get_or_insert_with(|| {
-            let mut holders: OrderedMap<&str, Vec<u32>> = OrderedMap::default();
+            let mut holders: OrderedMap<String, Vec<u32>> = OrderedMap::default();
             for definition in 0..cards.definition_count() {
                 for (key, _) in cards.content(self.table.tree, definition).members() {
-                    let list = holders.entry(key.characters()).or_default();
+                    let list = holders.entry(key.characters().to_lowercase()).or_default();
                     list.extend((list.last() != Some(&(definition as u32))).then_some(definition as u32));
                 }
             }
@@ -168,6 +186,33 @@ impl<'t> Fields<'t> {
         (0..cards.definition_count().min(5_000))
             .for_each(|definition| gather("", cards.content(self.table.tree, definition), depth, &mut paths));
         paths
+    }
+
+    /// Every key that an object can have at run time.
+    pub fn inner_keys(&mut self, cards: &Catalogue) -> &OrderedSet<&'t str> {
+        fn gather<'t>(node: Node<'t>, is_data: bool, keys: &mut OrderedSet<&'t str>) {
+            let node = if is_data { node } else { node.expanded() };
+            let holds_data = is_data || node.kind() == "literal";
+            for (key, value) in node.members() {
+                if is_data {
+                    keys.insert(key.characters());
+                }
+                gather(value, holds_data, keys);
+            }
+            node.items().for_each(|item| gather(item, is_data, keys));
+        }
+        self.inner_keys.get_or_insert_with(|| {
+            let mut keys = OrderedSet::default();
+            for definition in 0..cards.definition_count() {
+                for (key, value) in cards.content(self.table.tree, definition).members() {
+                    gather(value, key.characters() != "plan", &mut keys);
+                }
+            }
+            for section in ["definitions", "plans", "variables", "history", "invariants", "advice"] {
+                gather(self.table.at(section), false, &mut keys);
+            }
+            keys
+        })
     }
 
     pub fn distinct(&mut self, column: usize) -> &OrderedSet<Value> {

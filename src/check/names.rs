@@ -15,6 +15,8 @@ pub struct Names<'t> {
     pub variables: OrderedMap<&'t str, Span>,
     /// Each setting's value in force, and the type of all that it may be.
     pub settings: OrderedMap<&'t str, (Value, Type)>,
+    /// The settings that have been read so far, by their numbers.
+    pub settings_read: OrderedSet<usize>,
     pub definitions: OrderedMap<&'t str, Node<'t>>,
     /// The text that may be written without quotes. Gathered when first needed.
     symbols: Option<OrderedSet<&'t str>>,
@@ -54,6 +56,7 @@ impl<'t> Names<'t> {
                 .members()
                 .map(|(name, definition)| (name.characters(), definition))
                 .collect(),
+            settings_read: OrderedSet::default(),
             symbols: None,
         }
     }
@@ -96,6 +99,11 @@ fn settings<'t>(
                 Problem::new(Code::Request, written.filter(|_| typed.is_none()).unwrap_or(name).span(), message);
             let problem = problem.help(format!("expected {}", Kinds::of(default).words()));
             problems.add(problem.suggest("", among.iter().map(|&value| pool.spell(value))));
+        }
+        if setting.flag("fixed") && value != written.map_or(default, |value| pool.datum(value)) {
+            let message = format!("this saved table has worked its variables out from {}", quoted(name.characters()));
+            let help = "change the setting on the table that it was saved from";
+            problems.add(Problem::new(Code::Request, name.span(), message).help(help));
         }
         let of = if Kinds::of(value) == Kinds::BOOLEAN { Type::BOOLEAN } else { Type::of(value, pool) };
         settings.insert(name.characters(), (value, among.iter().fold(of, |of, &other| of.join(Type::of(other, pool)))));
@@ -146,7 +154,8 @@ impl<'t> Resolver<'t, '_> {
         } else if let Some(variable) = self.names.variables.get_index_of(name) {
             let term = Term::slot(self.slots.variables + variable, self.variables[variable].1, span);
             return Some(self.first_copy(term));
-        } else if let Some(&(value, of)) = self.names.settings.get(name) {
+        } else if let Some((number, _, &(value, of))) = self.names.settings.get_full(name) {
+            self.names.settings_read.insert(number);
             return Some(Term { of, ..Term::literal(value, span) });
         } else if let Some(definition) = self.names.definitions.get_index_of(name) {
             return Some(self.call_value(definition, Vec::new(), span));
@@ -247,6 +256,21 @@ impl<'t> Resolver<'t, '_> {
         };
         self.problems.add(Problem::new(Code::Type, span, message).also(node.span(), "defined here"));
         None
+    }
+
+    /// A saved table has its variables as values. A setting that nothing else reads can have gone only into those.
+    pub fn check_requested_settings(&mut self) {
+        if self.table.get("current").is_none() {
+            return;
+        }
+        for (name, _) in self.requested {
+            if self.names.settings.get_index_of(name.as_str()).is_some_and(|at| !self.names.settings_read.contains(&at))
+            {
+                let message = format!("nothing in this saved table reads the setting {} any more", quoted(name));
+                let help = "change the setting on the table that it was saved from";
+                self.problems.add(Problem::unplaced(Code::Request, message).help(help));
+            }
+        }
     }
 
     pub fn check_layout(&mut self) {

@@ -207,6 +207,14 @@ impl<'t> Resolver<'t, '_> {
             value
         };
         self.variables[variable].1 = known.join(value.of);
+        let slot = self.slots.variables + variable;
+        let value = match value.operator {
+            Operator::Arithmetic(_) if value.reads(slot) => {
+                let (of, span) = (value.of, value.span);
+                Term::new(Operator::Total(slot), vec![filled(value, false)], of, span)
+            }
+            _ => filled(value, false),
+        };
         Plan::new(Action::Set(self.slots.variables + variable), vec![value], Vec::new(), span)
     }
 
@@ -298,4 +306,18 @@ impl<'t> Resolver<'t, '_> {
         self.scope.this = outer;
         Plan::new(Action::Perform(slot, indices), vec![card], plans, span)
     }
+}
+
+/// Makes each field that some stored arithmetic reads one that its card must have.
+fn filled(mut term: Term, in_arithmetic: bool) -> Term {
+    match term.operator {
+        Operator::Field(column) if in_arithmetic => term.operator = Operator::Filled(column),
+        Operator::Arithmetic(_) => term.operands = term.operands.into_iter().map(|part| filled(part, true)).collect(),
+        Operator::Conditional => {
+            let branches: Vec<Term> = term.operands.drain(1..).map(|branch| filled(branch, in_arithmetic)).collect();
+            term.operands.extend(branches);
+        }
+        _ => {}
+    }
+    term
 }

@@ -7,8 +7,10 @@ use super::{
     rules::Labels,
 };
 use crate::{
-    model::{Code, Item, Map, Node, OrderedMap, OrderedSet, Pool, Problem, Problems, Span, Value, descend, limits},
-    syntax::departed_cards,
+    model::{
+        Code, Item, Map, Node, OrderedMap, OrderedSet, Pool, Problem, Problems, Span, Value, descend, limits, quoted,
+    },
+    syntax::{departed_cards, reads_as_a_plan},
 };
 
 /// Something that can be called.
@@ -44,6 +46,8 @@ pub struct Resolver<'t, 'p> {
     pub routines: OrderedMap<Callee, Option<Routine>>,
     pub used: OrderedSet<usize>,
     pub offered: OrderedSet<&'t str>,
+    /// The settings that the caller changes.
+    pub requested: &'p [(String, String)],
 }
 
 /// What is in force at one point of one plan.
@@ -93,10 +97,13 @@ pub fn check<House>(
         routines: OrderedMap::default(),
         used: OrderedSet::default(),
         offered: OrderedSet::default(),
+        requested,
     };
-    let (attachments, constants) = (resolver.gather_plans(), resolver.variable_values());
+    let constants = resolver.variable_values();
+    let opening_settings = resolver.names.settings_read.clone();
+    let attachments = resolver.gather_plans();
     let plans = resolver.settled_plans();
-    Some((resolver.finish(plans, attachments, constants)?, house))
+    Some((Rules { opening_settings, ..resolver.finish(plans, attachments, constants)? }, house))
 }
 
 impl<'t> Resolver<'t, '_> {
@@ -104,6 +111,7 @@ impl<'t> Resolver<'t, '_> {
         let (tree, mut known) = (self.table.tree, Map::default());
         let mut performable = OrderedSet::default();
         for definition in 0..self.cards.definition_count() {
+            self.check_plan_key(self.cards.content(tree, definition));
             let index = self.cards.content(tree, definition).plan().map(|plan| {
                 let plan = plan.expanded();
                 let index = *known
@@ -138,12 +146,22 @@ impl<'t> Resolver<'t, '_> {
         attachments
     }
 
+    fn check_plan_key(&mut self, card: Node<'t>) {
+        for (key, value) in card.members() {
+            let name = key.characters();
+            if name != "plan" && name.eq_ignore_ascii_case("plan") && reads_as_a_plan(value) {
+                let message = format!("{} is an ordinary field, so this plan never runs", quoted(name));
+                self.problems.add(Problem::new(Code::IgnoredPlan, key.span(), message).help("write `plan`").warning());
+            }
+        }
+    }
+
     /// Resolves what variables hold and have held. A variable keeps the type that it had at the opening.
-    fn variable_values(&mut self) -> Map<u32, Term> {
+    fn variable_values(&mut self) -> OrderedMap<u32, Term> {
         let changes = self.table.at("history").items().rev().flat_map(|entry| entry.at("changes").items().rev());
         let earlier =
             changes.filter(|change| change.kind() == "set").map(|change| (change.at("variable"), change.at("was")));
-        let mut constants = Map::default();
+        let mut constants = OrderedMap::default();
         for (name, node) in self.table.at("variables").members().chain(earlier) {
             let term = Self::any_copy(self.unit(|resolver| resolver.value(node)));
             if let Some(variable) = self.names.variables.get_index_of(name.characters()) {
@@ -178,7 +196,7 @@ impl<'t> Resolver<'t, '_> {
         mut self,
         plans: Vec<(Item, Plan)>,
         attachments: Vec<(Term, usize)>,
-        constants: Map<u32, Term>,
+        constants: OrderedMap<u32, Term>,
     ) -> Option<Rules> {
         let invariants = self.table.at("invariants").items();
         let invariants = invariants
@@ -196,6 +214,7 @@ impl<'t> Resolver<'t, '_> {
         self.resolve_routines();
         self.check_advised_options();
         self.check_layout();
+        self.check_requested_settings();
         let labels = Arc::new(self.labels());
         self.pool.share();
         (!self.problems.failed()).then(|| Rules {
@@ -206,6 +225,7 @@ impl<'t> Resolver<'t, '_> {
             slots: self.slots,
             variables: self.names.variables.iter().map(|(name, span)| ((*name).to_owned(), *span)).collect(),
             settings: self.names.settings.iter().map(|(name, (value, _))| ((*name).to_owned(), *value)).collect(),
+            opening_settings: OrderedSet::default(),
             columns: self.fields.columns,
             orders: self.fields.orders,
             plans,

@@ -1,7 +1,7 @@
 //! All that checking learns about a table and that play does not change.
 
 use super::{Action, Binder, Catalogue, Column, Order, Plan, Term, Zones};
-use crate::model::{Item, OrderedMap, Pool, Span, Value};
+use crate::model::{Item, OrderedMap, OrderedSet, Pool, Span, Value};
 
 pub struct Rules {
     pub cards: Catalogue,
@@ -11,6 +11,8 @@ pub struct Rules {
     pub variables: OrderedMap<String, Span>,
     /// The value in force for each setting.
     pub settings: OrderedMap<String, Value>,
+    /// The settings that variables' opening values are worked out from, by their numbers.
+    pub opening_settings: OrderedSet<usize>,
     pub columns: Vec<Column>,
     pub orders: Vec<Order>,
     pub labels: std::sync::Arc<Labels>,
@@ -23,7 +25,7 @@ pub struct Rules {
     pub advice: Advice,
     pub charges: Vec<(Charge, Term)>,
     /// The values that are written as terms, in variables and their history, by where they start.
-    pub constants: crate::model::Map<u32, Term>,
+    pub constants: OrderedMap<u32, Term>,
 }
 
 /// Cards' ids by definition, and zones' names, as text. Each is empty unless a plan needs it.

@@ -34,6 +34,10 @@ pub enum Operator {
     FirstCopy,
     /// A value that must be a player, since a variable that starts as one holds only players.
     Player,
+    /// A field, by its column, that a card must have, since arithmetic on it is stored.
+    Filled(usize),
+    /// Arithmetic that is stored in the variable in this slot, and must not turn its value into missing.
+    Total(usize),
     /// `row[suit]`, by its family. The operands are the indices.
     Member(usize),
     /// `list[number]`

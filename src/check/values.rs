@@ -157,6 +157,15 @@ impl<'t> Resolver<'t, '_> {
         let holder = self.expect(Self::any_copy(holder), Kinds::CARD | Kinds::ZONE | Kinds::OBJECT);
         let index = self.fields.column(keys, path.is_none(), &self.cards, &self.zones, &mut self.pool, self.problems);
         let column = &self.fields.columns[index];
+        if holder.kinds().meets(Kinds::OBJECT) && !column.found {
+            let known = self.fields.inner_keys(&self.cards);
+            if let Some(key) = keys.iter().find(|key| !known.contains(**key)) {
+                let message = format!("no card or object has the field {}", quoted(key));
+                let problem = Problem::new(Code::UnknownName, path.unwrap_or(node).span(), message).suggest(key, known);
+                return self.mistake(problem);
+            }
+        }
+        let column = &self.fields.columns[index];
         let of = match holder.kinds() {
             kinds if kinds.meets(Kinds::OBJECT) => column.of.join(Type::ANY),
             Kinds::ZONE if column.zones.is_empty() => {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Catalogue, Sort};
+use super::{Catalogue, Sort, fields::member};
 use crate::model::{
     Code, Node, OrderedMap, OrderedSet, Pool, Problem, Problems, Shape, Span, Tag, Value, limits, quoted,
 };
@@ -190,7 +190,7 @@ impl Zones {
                 Some("players") => ("player", (0..self.players()).map(Value::zone).collect()),
                 Some(field) => {
                     let values = (0..cards.definition_count())
-                        .filter_map(|definition| cards.content(table.tree, definition).get(field));
+                        .filter_map(|definition| member(cards.content(table.tree, definition), field));
                     (
                         field,
                         values.filter(|value| !value.characters().is_empty()).map(|value| pool.datum(value)).collect(),

@@ -17,7 +17,7 @@ use coupes::{Budget, Code, Disk, Error, Pulse, Run, Table};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
-use super::{input::Input, output::Failure};
+use super::{input::Input, interrupt, output::Failure};
 
 pub static PULSE: Pulse = Pulse::new();
 
@@ -39,8 +39,7 @@ impl Threads {
         done: fn() -> u64,
         work: impl FnOnce(&ProgressBar) -> Result<T, Failure> + Send,
     ) -> Result<T, Failure> {
-        // Without a handler, Ctrl-C still stops the program.
-        _ = ctrlc::set_handler(|| if PULSE.is_stopped() { std::process::exit(130) } else { PULSE.stop() });
+        interrupt::catch(|| PULSE.stop());
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(self.threads.map_or(0, usize::from))
             .stack_size(8 << 20)
@@ -183,8 +182,8 @@ impl Batch {
         let text = self.deals.as_ref().map(|path| coupes::read_text(path, &Disk)).transpose()?;
         let numbered = |text: String| {
             (1..)
-                .zip(text.lines())
-                .filter(|(_, line)| !line.trim().is_empty() && !line.starts_with('#'))
+                .zip(text.replace("\r\n", "\n").split(['\n', '\r']))
+                .filter(|(_, line)| !line.trim().is_empty() && !line.trim_start().starts_with('#'))
                 .map(|(number, line)| (number, line.to_owned()))
                 .collect()
         };

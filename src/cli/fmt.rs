@@ -1,15 +1,12 @@
 //! `coupes fmt`
 
-use std::{
-    io,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
-use coupes::{Disk, Error, Form, Resolver};
+use coupes::{Content, Error, Form, Outputs};
 
 use super::{
-    input::standard_input,
-    output::{Failure, diagnose, note, print},
+    input::read_source,
+    output::{Failure, Force, diagnose, note, print},
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -39,14 +36,8 @@ pub struct Arguments {
     /// Print each table in this form, and change nothing
     #[arg(long, value_name = "FORM")]
     to: Option<Target>,
-}
-
-struct StandardInput(Vec<u8>);
-
-impl Resolver for StandardInput {
-    fn read(&self, _: &Path) -> io::Result<Vec<u8>> {
-        Ok(self.0.clone())
-    }
+    #[command(flatten)]
+    force: Force,
 }
 
 impl Arguments {
@@ -56,7 +47,10 @@ impl Arguments {
             match self.format(path) {
                 Ok(()) => {}
                 Err(Failure::Output(error)) => return Err(error.into()),
-                Err(Failure::Table(error)) => (diagnose(error.diagnostics()), failed = true).0,
+                Err(Failure::Table(error)) => {
+                    diagnose(error.diagnostics());
+                    failed = true;
+                }
                 Err(Failure::Reported) => failed = true,
             }
         }
@@ -66,10 +60,7 @@ impl Arguments {
     fn source(path: &Path) -> Result<(String, Form), Error> {
         match coupes::games().iter().find(|game| Path::new(game.name) == path && !path.is_file()) {
             Some(game) => Ok((game.source.to_owned(), Form::Text)),
-            None if path == Path::new("-") => {
-                Ok((coupes::read_text(path, &StandardInput(standard_input()?))?, Form::Json))
-            }
-            None => Ok((coupes::read_text(path, &Disk)?, Form::of(path))),
+            None => Ok((read_source(path)?, Form::of(path))),
         }
     }
 
@@ -84,7 +75,9 @@ impl Arguments {
         } else if !self.check && (self.to.is_some() || !path.is_file()) {
             print(&formatted)?;
         } else if !same {
-            coupes::write_file(path, &formatted)?;
+            Outputs::new(self.force.force).claim(path, Content::Reformatted)?;
+            let has_returns = source.split_once('\n').is_some_and(|(first_line, _)| first_line.ends_with('\r'));
+            coupes::write_file(path, &if has_returns { formatted.replace('\n', "\r\n") } else { formatted })?;
         }
         Ok(())
     }

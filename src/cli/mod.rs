@@ -10,6 +10,7 @@ mod games;
 mod hint;
 mod init;
 mod input;
+mod interrupt;
 mod output;
 mod page;
 mod play;
@@ -71,5 +72,6 @@ pub fn main() -> ExitCode {
         Command::Schema(arguments) => arguments.run(),
         Command::Completions(arguments) => arguments.run(),
     };
-    result.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+    let status = result.map_or_else(Failure::report, |()| ExitCode::SUCCESS);
+    if interrupt::happened() { interrupt::STATUS.into() } else { status }
 }

@@ -5,7 +5,10 @@ use std::{
     process::ExitCode,
 };
 
-use anstream::{AutoStream, ColorChoice};
+use anstream::{
+    AutoStream, ColorChoice,
+    stream::{AsLockedWrite, RawStream},
+};
 use coupes::{Diagnostic, Style};
 use miette::{GraphicalReportHandler, GraphicalTheme};
 
@@ -29,10 +32,14 @@ impl From<io::Error> for Failure {
 }
 
 impl Failure {
+    /// Whether all that happened is that whoever was reading has all they want.
+    pub fn is_closed_pipe(&self) -> bool {
+        matches!(self, Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe)
+    }
+
     pub fn report(self) -> ExitCode {
         match self {
-            // Whoever was reading has all they want.
-            Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
+            _ if self.is_closed_pipe() => return ExitCode::SUCCESS,
             Self::Output(error) => note(&format!("error: cannot write the output: {error}")),
             Self::Table(error) => diagnose(error.diagnostics()),
             Self::Reported => {}
@@ -41,14 +48,37 @@ impl Failure {
     }
 }
 
+/// Lets a command finish its work, and give its verdict, after whoever was reading has gone.
+pub fn even_if_unread(shown: Result<(), Failure>) -> Result<(), Failure> {
+    shown.or_else(|failure| if failure.is_closed_pipe() { Ok(()) } else { Err(failure) })
+}
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Force {
+    /// Replace a file even if it is read-only, a deck, or a table that would lose something
+    #[arg(long)]
+    pub force: bool,
+}
+
 /// Colour only on a terminal, and not under `NO_COLOR`.
 pub fn style() -> Style {
     Style { colour: AutoStream::choice(&io::stdout()) != ColorChoice::Never, places: true }
 }
 
+/// Text for a stream with no colour has none in it, so it is passed on unsearched.
+fn write<S: RawStream + AsLockedWrite>(stream: S, text: &str) -> io::Result<()> {
+    let choice = match AutoStream::choice(&stream) {
+        ColorChoice::Never => ColorChoice::AlwaysAnsi,
+        choice => choice,
+    };
+    let mut stream = AutoStream::new(stream, choice);
+    stream.write_all(text.as_bytes())?;
+    stream.flush()
+}
+
 pub fn print(text: &str) -> Result<(), Failure> {
-    let mut stdout = io::stdout().lock();
-    Ok(stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush())?)
+    Ok(write(io::stdout().lock(), text)?)
 }
 
 /// Prints one line of JSON.
@@ -58,7 +88,7 @@ pub fn print_json(value: &impl serde::Serialize) -> Result<(), Failure> {
 
 /// A line on standard error. If that is closed there is nobody left to tell.
 pub fn note(line: &str) {
-    _ = writeln!(io::stderr(), "{line}");
+    _ = write(io::stderr().lock(), &format!("{line}\n"));
 }
 
 /// Draws errors and warnings on standard error, each with its source line.

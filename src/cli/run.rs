@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use coupes::{Detail, Error, Run, Step, Style, Table};
+use coupes::{Content, Detail, Error, Form, Outputs, Run, Step, Style, Table};
 
 use super::{
     input::Input,
-    output::{Failure, diagnose, note, print, style},
+    output::{Failure, Force, diagnose, even_if_unread, note, print, style},
 };
 
 /// The trace is aligned, and printed, this many steps at a time.
@@ -30,14 +30,17 @@ pub struct Course {
     /// Show only what this player may see
     #[arg(long = "as", value_name = "PLAYER")]
     viewer: Option<String>,
+    #[command(flatten)]
+    force: Force,
 }
 
 impl Course {
-    pub fn prepare(&self) -> Result<(Table, Run), Error> {
-        let mut table = self.input.table()?;
+    pub fn prepare(&self) -> Result<(Table, Run, Outputs), Error> {
+        let (mut table, outputs) = self.input.table_and_outputs(&self.force)?;
         table.view_as(self.viewer.as_deref())?;
         diagnose(&table.warnings());
-        Ok((table, Run { random: self.random, reverse: self.reverse, steps: self.steps, ..self.input.moves()? }))
+        let run = Run { random: self.random, reverse: self.reverse, steps: self.steps, ..self.input.moves()? };
+        Ok((table, run, outputs))
     }
 }
 
@@ -50,7 +53,7 @@ pub struct Arguments {
     /// Print the resulting table as JSON, and nothing else
     #[arg(long)]
     json: bool,
-    /// Save the resulting table, atomically; FILE may be the input
+    /// Save the resulting table, atomically; FILE may be an earlier save
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// Write the moves played since the opening, one a line, for --moves-file
@@ -63,7 +66,9 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<(), Failure> {
-        let (mut table, run) = self.course.prepare()?;
+        let (mut table, run, mut outputs) = self.course.prepare()?;
+        self.out.iter().try_for_each(|path| outputs.claim(path, Content::Save))?;
+        self.record.iter().try_for_each(|path| outputs.claim(path, Content::Report))?;
         // The run is made silently first, so that a mistake or an endless loop prints no trace.
         let start = (!self.json || self.explain).then(|| table.clone());
         run.perform(&mut table, |_| Ok::<_, Error>(()))?;
@@ -73,19 +78,18 @@ impl Arguments {
             listed => listed.and_then(Result::ok).flatten(),
         };
         let json = self.json.then(|| table.to_json()).transpose()?;
+        let mut files = Vec::new();
         if let Some(path) = &self.out {
-            table.save(path)?;
+            files.push((path, table.to_form(Form::of(path))?));
         }
         if let Some(path) = &self.record {
-            coupes::write_file(path, &table.moves_played().map(|played| format!("{played}\n")).collect::<String>())?;
+            files.push((path, table.moves_played().map(|played| format!("{played}\n")).collect()));
         }
-        if let Some(start) = start {
-            self.trace(start, &run)?;
-        }
-        match json {
-            Some(json) => print(&json),
-            None => print(&coupes::picture(&table, decision.as_ref(), style())),
-        }
+        // Files come last, so that a run that fails writes none.
+        let traced = start.map_or(Ok(()), |start| self.trace(start, &run));
+        let shown = json.unwrap_or_else(|| coupes::picture(&table, decision.as_ref(), style()));
+        even_if_unread(traced.and_then(|()| print(&shown)))?;
+        Ok(files.iter().try_for_each(|(path, content)| coupes::write_file(path, content))?)
     }
 
     fn trace(&self, mut table: Table, run: &Run) -> Result<(), Failure> {

@@ -2,14 +2,14 @@
 
 use std::{fmt::Write, path::PathBuf};
 
-use coupes::{Distribution, Error, Seat, Simulation, Statistics, printable};
+use coupes::{Content, Distribution, Error, Seat, Simulation, Statistics, printable};
 use serde_json::{Map, Value, json};
 use unicode_width::UnicodeWidthStr;
 
 use super::{
     batch::{PULSE, Threads},
     input::Input,
-    output::{Failure, print, print_json},
+    output::{Failure, Force, print, print_json},
     page,
 };
 
@@ -42,8 +42,10 @@ pub struct Arguments {
     #[arg(long)]
     json: bool,
     /// Also write the distributions as charts, in one web page
-    #[arg(long, value_name = "FILE", value_parser = page::destination)]
+    #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
 }
 
 fn bot(text: &str) -> Result<(String, bool), &'static str> {
@@ -56,7 +58,8 @@ fn bot(text: &str) -> Result<(String, bool), &'static str> {
 
 impl Arguments {
     pub fn run(self) -> Result<(), Failure> {
-        let mut table = self.input.table()?;
+        let (mut table, mut outputs) = self.input.table_and_outputs(&self.force)?;
+        self.html.iter().try_for_each(|path| outputs.claim(path, Content::Report))?;
         self.input.moves()?.perform(&mut table, |_| Ok::<_, Error>(()))?;
         let bots = self.bot.iter().filter(|(_, searches)| *searches).map(|(seat, _)| seat.clone()).collect();
         let simulation = Simulation { games: self.games, max_moves: self.max_moves, bots, playouts: self.playouts };

@@ -29,6 +29,9 @@ impl Arguments {
     pub fn run(self) -> Result<(), Failure> {
         let deals = self.batch.prepare()?;
         let solver = if self.no_advice { Solver::without_advice(&deals.table) } else { Solver::new(&deals.table) }?;
+        if !self.no_advice && !solver.follows_advice(false) {
+            note("The advice was not written for these rules, so `lost` cannot rest on it; `coupes check` says more.");
+        }
         let mut verdicts = [0; 3];
         let solve = |table: &_| solver.solve(table, self.limits.budget(deals.count()), &PULSE);
         deals.each("positions", solve, |which, solution| {

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use anstyle::AnsiColor;
-use coupes::{Code, Coverage, Error, TestReport, TestResult, TestVerdict, Tester, printable};
+use coupes::{Code, Content, Coverage, Error, Outputs, TestReport, TestResult, TestVerdict, Tester, printable};
 
 use super::{
-    output::{Failure, diagnose, note, print, style},
+    output::{Failure, Force, diagnose, note, print, style},
     watch,
 };
 
@@ -34,24 +34,38 @@ pub struct Arguments {
     /// Test again whenever a table, a file that it reads or a snapshot changes
     #[arg(long, conflicts_with = "accept")]
     watch: bool,
+    #[command(flatten)]
+    force: Force,
 }
 
 impl Arguments {
     pub fn run(self) -> Result<(), Failure> {
-        let tester =
-            Tester { filter: self.filter.clone().unwrap_or_default(), accept: self.accept, coverage: self.coverage };
+        let tester = Tester {
+            filter: self.filter.clone().unwrap_or_default(),
+            accept: self.accept,
+            force: self.force.force,
+            coverage: self.coverage,
+        };
+        self.claim_junit(&[])?;
         watch::repeat(self.watch, |inputs| {
             let mut report = tester.run(&self.paths);
             *inputs = std::mem::take(&mut report.inputs);
-            let saved = self.junit.as_ref().map(|path| coupes::write_file(path, &report.junit())).transpose();
+            self.claim_junit(inputs)?;
             let shown = if report.results.is_empty() { Err(self.nothing_found(&report).into()) } else { show(&report) };
-            saved?;
-            // A reader that has gone away must not turn a failure into a success.
+            self.junit.iter().try_for_each(|path| coupes::write_file(path, &report.junit()))?;
             match shown {
                 Ok(()) | Err(Failure::Output(_)) if !report.passed() && !self.watch => Err(Failure::Reported),
                 shown => shown,
             }
         })
+    }
+
+    /// This is asked before the tests run, and again once it is known what they read.
+    fn claim_junit(&self, inputs: &[PathBuf]) -> Result<(), Error> {
+        let Some(path) = &self.junit else { return Ok(()) };
+        let mut outputs = Outputs::new(self.force.force);
+        inputs.iter().for_each(|input| outputs.protect(input));
+        outputs.claim(path, Content::Report)
     }
 
     fn nothing_found(&self, report: &TestReport) -> Error {

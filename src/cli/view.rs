@@ -12,7 +12,7 @@ pub struct Arguments {
     #[command(flatten)]
     course: Course,
     /// The page to write
-    #[arg(long, value_name = "FILE", value_parser = page::destination)]
+    #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// Taken as `run` takes it; a page always explains
     #[arg(long, hide = true)]
@@ -21,7 +21,8 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<(), Failure> {
-        let (table, run) = self.course.prepare()?;
+        let (table, run, mut outputs) = self.course.prepare()?;
+        outputs.claim(&self.out, coupes::Content::Report)?;
         page::write_run(&self.out, &self.course.input.table, table, &run)
     }
 }

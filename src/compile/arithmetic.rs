@@ -35,7 +35,7 @@ fn decimal(machine: &mut Machine, operation: Arithmetic, left: Value, right: Val
     } else if !left.exists() || !right.exists() || !machine.spend(20, span) {
         return Value::MISSING;
     } else if right == Value(0) && matches!(operation, Arithmetic::Divide | Arithmetic::Remainder) {
-        return machine.fail(Code::Step, span, "division of {} by zero", &[left]);
+        return machine.fail(Code::Step, span, "division of {} by zero", &[left, right]);
     }
     let result =
         machine.pool.as_decimal(left).zip(machine.pool.as_decimal(right)).and_then(|(left, right)| match operation {

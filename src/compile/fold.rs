@@ -122,7 +122,9 @@ impl Compiler<'_> {
                 piles.kinds().within(Kinds::ZONE | Kinds::LIST) && piles.of.items.kinds.within(Kinds::ZONE)
             };
             !match term.operator {
-                Operator::Named | Operator::Player | Operator::Call(_) => false,
+                Operator::Named | Operator::Player | Operator::Call(_) | Operator::Filled(_) | Operator::Total(_) => {
+                    false
+                }
                 Operator::Compare(_, Some(order)) | Operator::Ordinal(order) => {
                     term.operands.iter().all(|side| self.is_listed(side, order))
                 }

@@ -247,8 +247,10 @@ impl<'a> Compiler<'a> {
                 (self.machine.slots[Slots::THIS], self.machine.fuel) =
                     (self.machine.house_card(Some(definition as u32)), self.machine.allowance);
                 *attached = if test.holds(self.machine) { *plan as u32 } else { *attached };
+                self.machine
+                    .take_fault()
+                    .map_err(|fault| Box::new(Fault { makers: vec![definition as u32], ..*fault }))?;
             }
-            self.machine.take_fault()?;
         }
         self.plan_of = plan_of.into();
         Ok(())

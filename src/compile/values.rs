@@ -8,7 +8,7 @@ use super::{
     lists::Sequence,
 };
 use crate::{
-    check::{Arithmetic, Kinds, Operator, Query, Slots, Term},
+    check::{Arithmetic, Column, Kinds, Operator, Query, Slots, Term},
     machine::Machine,
     model::{Code, Map, Span, Tag, Value, descend, limits},
 };
@@ -61,6 +61,23 @@ impl Compiler<'_> {
             Operator::Next => Operand::code(|machine| machine.house_card(machine.house.next())),
             Operator::HouseCount => Operand::code(|machine| Value(machine.house.card_count() as i64)),
             Operator::Field(column) => self.field(term, column),
+            Operator::Filled(column) => {
+                let column = self.rules.columns[column].clone();
+                self.unary(term, move |machine, holder| {
+                    let value = read_field(machine, &column, holder, span);
+                    if holder.tag() == Tag::Card && !value.exists() {
+                        let message = format!("{{}} has no `{}`, so this would store a missing value", column.name);
+                        machine.fail(Code::Step, span, message, &[holder]);
+                    }
+                    value
+                })
+            }
+            Operator::Total(slot) => self.unary(term, move |machine, total| {
+                if !total.exists() && machine.slots[slot].exists() {
+                    machine.fail(Code::Step, span, "a value here is missing, so the total would be lost", &[]);
+                }
+                total
+            }),
             Operator::Label => {
                 let labels = self.rules.labels.clone();
                 self.unary(term, move |machine, value| match machine.board.definitions.get(value.index_as(Tag::Card)) {
@@ -179,16 +196,7 @@ impl Compiler<'_> {
 
     fn field(&mut self, term: &Term, column: usize) -> Operand {
         let (column, span) = (self.rules.columns[column].clone(), term.span);
-        self.unary(term, move |machine, holder| match machine.board.definitions.get(holder.index_as(Tag::Card)) {
-            Some(&definition) => column.get(definition),
-            None => match holder.tag() {
-                Tag::Zone => column.zones.get(holder.index()).copied().unwrap_or(Value::MISSING),
-                Tag::Object | Tag::Missing => {
-                    column.keys.iter().fold(holder, |object, &key| machine.pool.member(object, key))
-                }
-                _ => machine.mistyped(span, "a card, a pile or an object", holder),
-            },
-        })
+        self.unary(term, move |machine, holder| read_field(machine, &column, holder, span))
     }
 
     fn arithmetic(&mut self, operation: Arithmetic, term: &Term) -> Operand {
@@ -352,4 +360,18 @@ pub fn push_all(machine: &mut Machine, operands: &[Operand]) -> usize {
         machine.stack.push(value);
     }
     start
+}
+
+#[inline]
+fn read_field(machine: &mut Machine, column: &Column, holder: Value, span: Span) -> Value {
+    match machine.board.definitions.get(holder.index_as(Tag::Card)) {
+        Some(&definition) => column.get(definition),
+        None => match holder.tag() {
+            Tag::Zone => column.zones.get(holder.index()).copied().unwrap_or(Value::MISSING),
+            Tag::Object | Tag::Missing => {
+                column.keys.iter().fold(holder, |object, &key| machine.pool.member(object, key))
+            }
+            _ => machine.mistyped(span, "a card, a pile or an object", holder),
+        },
+    }
 }

@@ -1,9 +1,9 @@
 //! Words the machine's faults, with the names that the table gives its cards and piles.
 
 use crate::{
-    check::Rules,
+    check::{Column, Rules},
     machine::{Fault, Machine},
-    model::{Code, Item, Problem, Tag, Tree, Value, quoted, shorten},
+    model::{Code, Item, Problem, Set, Tag, Tree, Value, quoted, shorten},
 };
 
 /// What it takes to say what a value is.
@@ -13,6 +13,8 @@ pub struct Names<'t, 'm> {
     pub root: Item,
     pub rules: &'t Rules,
     pub machine: &'m Machine,
+    /// The definitions whose labels need their ids too.
+    pub namesakes: Option<&'t Set<u32>>,
 }
 
 impl Names<'_, '_> {
@@ -26,12 +28,22 @@ impl Names<'_, '_> {
         let message = parts.fold(first, |message, part| message + &values.next().unwrap_or_else(|| "{}".into()) + part);
         let id = |definition: u32| self.word(self.machine.house_card(Some(definition)));
         let mut problem = Problem::new(fault.code, fault.span, message);
+        let culprit = self.culprit(&fault);
         let Some((&current, outer)) =
             fault.makers.split_first().filter(|_| !matches!(fault.code, Code::Request | Code::Plan))
         else {
             return problem;
         };
         problem = problem.label(format!("while considering {}", quoted(&id(current))));
+        if let Some(definition) = culprit {
+            let written = self.rules.cards.content(self.tree, definition as usize).span();
+            // Where the plan is at the card, the reader has seen both already.
+            if self.tree.file(written).1 != self.tree.file(fault.span).1
+                || (definition != current && fault.code != Code::Step)
+            {
+                problem = problem.also(written, format!("this is {}", quoted(&id(definition))));
+            }
+        }
         match Self::cycle(&fault.makers).filter(|_| fault.code == Code::Limit && !outer.is_empty()) {
             Some(cycle) => {
                 let ids: Vec<String> = cycle.iter().rev().map(|&definition| id(definition)).collect();
@@ -45,6 +57,23 @@ impl Names<'_, '_> {
             ),
             None => problem,
         }
+    }
+
+    /// The card whose value a fault is about: one that it names, or else one that has its last value in a field that
+    /// is read there. Of several, which would all be at fault, it is the current card or else the first.
+    fn culprit(self, fault: &Fault) -> Option<u32> {
+        let &value = fault.values.last().filter(|value| value.exists() && fault.code != Code::Request)?;
+        if value.tag() == Tag::Card {
+            return Some(self.definition(value));
+        }
+        let written = self.tree.source(fault.span).to_lowercase();
+        let is_read = |column: &&Column| written.contains(&column.name.to_lowercase());
+        let mut columns: Vec<&Column> = self.rules.columns.iter().filter(is_read).collect();
+        if columns.is_empty() && value.tag() == Tag::Text {
+            columns.extend(&self.rules.columns);
+        }
+        let mut cards = fault.makers.iter().copied().take(1).chain(0..self.rules.cards.definition_count() as u32);
+        cards.find(|&definition| columns.iter().any(|column| column.get(definition) == value))
     }
 
     /// The innermost stretch of makers that ends with the card it starts with.

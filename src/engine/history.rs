@@ -2,7 +2,7 @@
 
 use super::{
     faults::Names,
-    position::{flatten, same_card, whole, zone},
+    position::{flatten, may_be, whole, zone},
     terms::Terms,
 };
 use crate::{
@@ -138,7 +138,7 @@ impl Reader<'_> {
     fn entry(&mut self, entry: Node<'_>) -> Result<(), Problem> {
         let (index, again) = (position(entry.at("index"))?, entry.get("again").map(position).transpose()?);
         let (next, mut problems) = (again.unwrap_or(index + 1), Problems::default());
-        let stretch = flatten(entry.at("house"), &self.rules.cards, &mut problems).tokens;
+        let mut stretch = flatten(entry.at("house"), &self.rules.cards, &mut problems).tokens;
         if let Some(problem) = problems.errors.pop() {
             return Err(problem);
         } else if self.past.house.index() < next as usize
@@ -149,6 +149,8 @@ impl Reader<'_> {
         while self.past.house.index() > next as usize {
             self.past.house.retreat(|_| {});
         }
+        let is_in_place = |definition: u32| self.rules.cards.is_in_place(entry.tree, definition as usize);
+        self.past.house.correct(&mut stretch, is_in_place);
         if if again.is_some() {
             next > index || !self.past.house.can_go_on(index as usize, &stretch)
         } else {
@@ -157,7 +159,7 @@ impl Reader<'_> {
             return Err(misfit(entry, "the house cannot have gone back like this"));
         }
         self.undo(Change::Step { index, next, kept: stretch.len() as u32 }, stretch);
-        if !self.past.house.current().is_some_and(same_card(&self.rules.cards, entry.at("card"), entry.tree)) {
+        if !self.past.house.current().is_some_and(may_be(&self.rules.cards, entry.at("card"), entry.tree)) {
             return Err(misfit(entry.at("card"), "another card is at this index of the house"));
         }
         entry.at("changes").items().rev().try_for_each(|change| self.change(change))?;
@@ -234,7 +236,7 @@ impl Reader<'_> {
                 Some(definition) if to == NOWHERE && from != NOWHERE => Some(board.create(definition as u32)),
                 _ => board
                     .card_at(to as usize, position)
-                    .filter(|&card| same_card(&self.rules.cards, key, key.tree)(board.definitions[card as usize])),
+                    .filter(|&card| may_be(&self.rules.cards, key, key.tree)(board.definitions[card as usize])),
             };
             card.ok_or_else(|| misfit(key, "this card is not where the step left it"))
         };

@@ -1,8 +1,10 @@
 //! What a card is called, from its content.
 
-use super::faults::Names;
+use std::sync::Arc;
+
+use super::{Table, faults::Names};
 use crate::{
-    model::{Node, Shape, comparable, shorten},
+    model::{Map, Node, Shape, comparable, printable, shorten},
     syntax::Json,
 };
 
@@ -29,11 +31,26 @@ impl Names<'_, '_> {
             .and_then(|pattern| filled(pattern, card, id))
             .or_else(|| described(card))
             .filter(|label| !label.trim().is_empty());
-        let label = label.or(id.map(str::to_owned)).unwrap_or_else(|| {
+        let content = || {
             let members = card.members().filter(|(key, _)| key.characters() != "plan");
             Json::Object(members.map(|(key, value)| (key.characters(), Json::Node(value))).collect()).inline()
-        });
-        shorten(&comparable(&label), LONGEST)
+        };
+        let label = shorten(&comparable(&label.or(id.map(str::to_owned)).unwrap_or_else(content)), LONGEST);
+        if self.namesakes.is_some_and(|namesakes| namesakes.contains(&(definition as u32))) {
+            return format!("{label}#{}", printable(&id.map_or_else(content, str::to_owned)));
+        }
+        label
+    }
+}
+
+impl Table {
+    /// From now on, shows a card that shares its label with another by its id too: `Bolt#weak`.
+    pub(crate) fn tell_namesakes_apart(&mut self) {
+        let (names, mut holders) = (self.names(), Map::<String, Vec<u32>>::default());
+        for definition in 0..names.rules.cards.definition_count() as u32 {
+            holders.entry(names.label(definition)).or_default().push(definition);
+        }
+        self.namesakes = Some(Arc::new(holders.into_values().filter(|cards| cards.len() > 1).flatten().collect()));
     }
 }
 

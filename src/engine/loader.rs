@@ -76,7 +76,8 @@ impl<'r> Loader<'r> {
         let table = tree.node(root);
         let (rules, house) = check::check(table, &self.settings, problems, position::house)?;
         let mut machine = position::machine(table, &rules, house?, problems);
-        let worded = |machine: &Machine, fault| Names { tree, root, rules: &rules, machine }.problem(fault);
+        let worded =
+            |machine: &Machine, fault| Names { tree, root, rules: &rules, machine, namesakes: None }.problem(fault);
         let mut compiler = Compiler::new(&rules, &mut machine, Mode::Play);
         let terms = rules
             .constants

@@ -2,13 +2,16 @@
 
 use std::fmt;
 
-use super::{Dice, Table, faults::Names};
+use super::{
+    Dice, Table,
+    faults::Names,
+    typing::{self, Loose, join_words},
+};
 use crate::{
     check::Answer,
     compile::{Attempt, Moves, Program, Turn},
     machine::Fault,
-    model::{Code, Error, Problem, Set, Tag, Value, comparable, descend, limits, quoted},
-    syntax::write_string,
+    model::{Code, Error, Problem, Set, Tag, Value, descend, limits, quoted},
 };
 
 /// A step that needs a move.
@@ -38,58 +41,6 @@ impl fmt::Display for Move {
     }
 }
 
-pub fn join_words(words: &[String]) -> String {
-    let mut text = String::new();
-    for word in words {
-        text.push_str(if text.is_empty() { "" } else { " " });
-        let plain = !word.is_empty()
-            && !word.contains(|character: char| {
-                character.is_whitespace() || character.is_control() || "\";#".contains(character)
-            });
-        if plain { text.push_str(word) } else { write_string(&mut text, word) }
-    }
-    text
-}
-
-/// Splits at each character that `separates`, outside double quotes.
-fn split_outside_quotes(text: &str, separates: impl Fn(char) -> bool) -> impl Iterator<Item = &str> {
-    let (mut quoted, mut escaped) = (false, false);
-    let parts = text.split(move |character| {
-        quoted = (quoted ^ (character == '"' && !escaped)) && character != '\n';
-        escaped = quoted && character == '\\' && !escaped;
-        !quoted && separates(character)
-    });
-    parts.map(str::trim).filter(|part| !part.is_empty())
-}
-
-pub fn words(text: &str) -> Vec<String> {
-    let unquote = |word: &str| {
-        word.starts_with('"').then(|| serde_json::from_str(word).ok()).flatten().unwrap_or_else(|| word.to_owned())
-    };
-    split_outside_quotes(text, char::is_whitespace).map(unquote).collect()
-}
-
-/// Splits a recorded game into moves, at semicolons and line ends. A line that starts with `#` is a comment.
-///
-/// ```
-/// assert_eq!(coupes::split_moves("draw; name \"A; B\"\n# done\npass"), ["draw", "name \"A; B\"", "pass"]);
-/// ```
-pub fn split_moves(text: &str) -> Vec<String> {
-    let lines = text.split(['\n', '\r']).filter(|line| !line.trim_start().starts_with('#'));
-    lines.flat_map(|line| split_outside_quotes(line, |character| character == ';')).map(str::to_owned).collect()
-}
-
-/// Words as they are compared when no move is spelled exactly so: `Column 3` is `column[3]`. Numbers
-/// stay apart, since `1 11` is not `11 1`.
-pub fn loosely(words: &[String]) -> String {
-    let text = comparable(&words.join(" ")).to_lowercase();
-    let parts = text.split(|character: char| character.is_whitespace() || "[],".contains(character));
-    parts.fold(String::new(), |loose, part| {
-        let between_digits = loose.ends_with(char::is_numeric) && part.starts_with(char::is_numeric);
-        loose + if between_digits { " " } else { "" } + part
-    })
-}
-
 impl Names<'_, '_> {
     pub fn spell(self, program: &Program, script: &[Value]) -> Move {
         let mut spelled = Move { words: Vec::new(), answer: None, prompt: None };
@@ -101,6 +52,21 @@ impl Names<'_, '_> {
         spelled.answer = spelled.answer.filter(|_| script.last() == Some(&Value::MISSING));
         spelled.words.truncate(spelled.words.len() - usize::from(spelled.answer.is_some()));
         spelled
+    }
+
+    /// The ways in which each word of a move may be typed.
+    fn ways_to_type(self, program: &Program, script: &[Value]) -> Vec<Vec<String>> {
+        let mut ways = Vec::new();
+        for (option, arguments) in program.parts(script) {
+            ways.push(vec![option.name.clone()]);
+            ways.extend(arguments.map(|argument| match argument {
+                Value::TRUE => ["true", "yes", "y"].map(str::to_owned).into(),
+                Value::FALSE => ["false", "no", "n"].map(str::to_owned).into(),
+                card if card.tag() == Tag::Card => vec![self.word(card), self.label(self.definition(card))],
+                other => vec![self.word(other)],
+            }));
+        }
+        ways
     }
 }
 
@@ -171,9 +137,24 @@ impl Table {
         Some(self.machine.offers.decider.index_as(Tag::Zone)).filter(|&seat| seat < self.shared.rules.zones.players())
     }
 
-    /// Plays a move at the decision that is next. A refused move changes nothing; its error's code is
-    /// [`Code::UnreadableMove`], [`Code::IllegalMove`] or [`Code::GameOver`].
+    /// Plays a move at the decision that is next; several written as one are played in turn. A refused move changes
+    /// nothing; its error's code is [`Code::UnreadableMove`], [`Code::IllegalMove`] or [`Code::GameOver`].
     pub fn play(&mut self, text: &str) -> Result<(), Error> {
+        let (start, mut rest) = (self.steps_taken(), self.play_first(text)?);
+        while !rest.is_empty() {
+            match self.advance().and_then(|_| self.play_first(rest)) {
+                Ok(later) => rest = later,
+                Err(error) => {
+                    while self.steps_taken() > start && self.step_back()? {}
+                    return Err(error);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Plays the move that some text starts with, and gives the text of those after it.
+    pub(super) fn play_first<'a>(&mut self, text: &'a str) -> Result<&'a str, Error> {
         if self.is_finished() {
             let ending = self
                 .outcome()
@@ -183,7 +164,7 @@ impl Table {
                 format!("{} comes after the game was over: {ending}", quoted(text)),
             ));
         }
-        let (scripts, typed) = (self.scripts()?, words(text));
+        let scripts = self.scripts()?;
         if scripts.len() == 0 {
             return Err(Error::plain(
                 Code::IllegalMove,
@@ -191,9 +172,9 @@ impl Table {
             ));
         }
         let decider = self.decider();
-        match self.find(&scripts, &self.listed(&scripts)?, &typed).map_err(|fault| self.error(*fault))? {
-            Some(script) => self.play_script(&script, decider),
-            None => Err(self.refusal(text, &typed)),
+        match self.find(&scripts, &self.listed(&scripts)?, text).map_err(|fault| self.error(*fault))? {
+            Some((script, rest)) => self.play_script(&script, decider).map(|()| typing::next_move(rest)),
+            None => Err(self.refusal(text)),
         }
     }
 
@@ -216,41 +197,51 @@ impl Table {
         Ok(())
     }
 
-    /// The one script that is spelled as typed.
-    fn find(&mut self, scripts: &Moves, spelled: &[Move], typed: &[String]) -> Result<Option<Vec<Value>>, Box<Fault>> {
+    fn is_option(&self, word: &str) -> bool {
+        let word = word.trim_end_matches(',').to_lowercase();
+        self.program().options.iter().any(|option| option.name.to_lowercase() == word)
+    }
+
+    /// The one script that some text starts with, and the text after it.
+    fn find<'a>(&mut self, scripts: &Moves, spelled: &[Move], text: &'a str) -> Found<'a> {
+        let typed = typing::words(text);
+        let ends_a_move = |count: &usize| typed.get(*count).is_none_or(|next| self.is_option(&next.text));
         let whole = || spelled.iter().zip(scripts.iter()).filter(|(spelled, _)| spelled.answer.is_none());
-        if let Some((_, script)) = whole().find(|(spelled, _)| spelled.words == typed) {
-            return Ok(Some(script.to_vec()));
+        let exactly = |spelled: &Move| {
+            let start = typed.get(..spelled.words.len())?;
+            start.iter().map(|word| &word.text).eq(&spelled.words).then_some(start.len())
+        };
+        let mut near: Vec<_> = whole().filter_map(|(spelled, script)| Some((exactly(spelled)?, script))).collect();
+        let loose = Loose::new(&typed);
+        if !near.iter().any(|(count, _)| ends_a_move(count)) {
+            let spelling = |script| loose.spelling(&self.names().ways_to_type(self.program(), script));
+            near = whole().filter_map(|(_, script)| Some((spelling(script)?, script))).collect();
         }
-        let loose = loosely(typed);
-        let mut near = whole().filter(|(spelled, _)| loosely(&spelled.words) == loose);
-        if let (Some((_, script)), None) = (near.next(), near.next()) {
-            return Ok(Some(script.to_vec()));
+        let longest = near.iter().map(|&(count, _)| count).filter(ends_a_move).max();
+        near.retain(|&(count, _)| Some(count) == longest);
+        if let [(count, script)] = near[..] {
+            return Ok(Some((script.to_vec(), typing::after(text, &typed, count))));
         }
         for (spelled, script) in spelled.iter().zip(scripts.iter()) {
-            let given = typed
-                .split_at_checked(spelled.words.len())
-                .filter(|(start, rest)| !rest.is_empty() && loosely(start) == loosely(&spelled.words));
-            if let Some((answer, (_, rest))) = spelled.answer.zip(given)
-                && let Some(script) = descend(|| self.answered(script, answer, typed, rest))?
+            let ways: Vec<Vec<String>> = spelled.words.iter().map(|word| vec![word.clone()]).collect();
+            let given = spelled.answer.and_then(|answer| Some((answer, loose.spelling(&ways)?)));
+            if let Some((answer, count)) = given.filter(|&(_, count)| count < typed.len())
+                && let Some(found) = descend(|| self.answered(script, answer, typing::after(text, &typed, count)))?
             {
-                return Ok(Some(script));
+                return Ok(Some(found));
             }
         }
         Ok(None)
     }
 
     /// Fills in a free answer: the next word if another decision follows, and otherwise all that is left.
-    fn answered(
-        &mut self,
-        open: &[Value],
-        answer: Answer,
-        typed: &[String],
-        rest: &[String],
-    ) -> Result<Option<Vec<Value>>, Box<Fault>> {
-        for length in [1, rest.len()] {
-            let (text, (program, machine)) = (rest[..length].join(" "), self.parts());
-            let value = if answer == Answer::Text { machine.pool.text(&text) } else { machine.pool.read(&text) };
+    fn answered<'a>(&mut self, open: &[Value], answer: Answer, text: &'a str) -> Found<'a> {
+        let typed = typing::words(text);
+        let first_word = (typed[0].text.clone(), typing::after(text, &typed, 1));
+        let all = typing::answer(text, |word| self.is_option(word));
+        for (is_all, (given, rest)) in [(false, first_word), (true, all)] {
+            let (program, machine) = self.parts();
+            let value = if answer == Answer::Text { machine.pool.text(&given) } else { machine.pool.read(&given) };
             if answer == Answer::Number && !matches!(value.tag(), Tag::Integer | Tag::Number) {
                 continue;
             }
@@ -259,19 +250,16 @@ impl Table {
             match program.attempt(machine)? {
                 Attempt::Done => {
                     machine.unlogged(|machine| machine.step_back());
-                    if length == rest.len() {
-                        return Ok(Some(script));
+                    if is_all {
+                        return Ok(Some((script, rest)));
                     }
                 }
-                Attempt::Waiting if length < rest.len() => {
+                Attempt::Waiting if !is_all && !rest.is_empty() => {
                     let mut scripts = Moves::default();
                     program.ways(machine, &mut scripts)?;
-                    let typed = [
-                        self.names().spell(self.program(), &script).words,
-                        typed[typed.len() - rest.len() + length..].to_vec(),
-                    ]
-                    .concat();
-                    return self.find(&scripts, &self.spell_all(&scripts), &typed);
+                    let longer = format!("{} {rest}", self.names().spell(self.program(), &script));
+                    let found = self.find(&scripts, &self.spell_all(&scripts), &longer)?;
+                    return Ok(found.map(|(script, left)| (script, &rest[rest.len() - left.len()..])));
                 }
                 _ => {}
             }
@@ -279,3 +267,5 @@ impl Table {
         Ok(None)
     }
 }
+
+type Found<'a> = Result<Option<(Vec<Value>, &'a str)>, Box<Fault>>;

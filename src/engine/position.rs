@@ -74,6 +74,14 @@ pub fn same_card<'a>(cards: &'a Catalogue, key: Node<'a>, tree: &'a Tree) -> imp
     }
 }
 
+/// The same, where the card's place is known: one written in place may have been corrected since.
+pub fn may_be<'a>(cards: &'a Catalogue, key: Node<'a>, tree: &'a Tree) -> impl Fn(u32) -> bool + 'a {
+    let exact = cards.find(key);
+    move |definition| {
+        Some(definition as usize) == exact || (key.is(Shape::Object) && cards.is_in_place(tree, definition as usize))
+    }
+}
+
 pub fn house(table: Node<'_>, cards: &Catalogue, problems: &mut Problems) -> Option<House> {
     let errors = problems.errors.len();
     let flat = flatten(table.at("house"), cards, problems);
@@ -114,8 +122,17 @@ fn current(table: Node<'_>, cards: &Catalogue, flat: &Flattened) -> Result<usize
     };
     let is_current = same_card(cards, key, table.tree);
     let in_house = || flat.tokens.iter().copied().filter(|&token| token < CLOSE);
-    let places: Vec<usize> =
-        in_house().enumerate().filter(|&(_, definition)| is_current(definition)).map(|(place, _)| place).collect();
+    let places_of = |test: &dyn Fn(u32) -> bool| -> Vec<usize> {
+        in_house().enumerate().filter(|&(_, definition)| test(definition)).map(|(place, _)| place).collect()
+    };
+    let mut places = places_of(&is_current);
+    let is_elsewhere = index.is_some_and(|index| places.iter().all(|&place| Some(place as u64) != index.whole()));
+    if places.is_empty() || is_elsewhere {
+        let corrected = places_of(&may_be(cards, key, table.tree));
+        if index.is_some() || corrected.len() == 1 {
+            places = corrected;
+        }
+    }
     let candidates = || either(places.iter().map(usize::to_string));
     match (&places[..], index) {
         ([], _) => {

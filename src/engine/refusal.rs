@@ -1,6 +1,6 @@
 //! Says why a typed move is not among the legal ones.
 
-use super::{Detail, Table, moves::loosely};
+use super::{Detail, Table, deal::Aliases, typing};
 use crate::{
     check::Answer,
     compile::{Attempt, OptionInfo},
@@ -10,7 +10,13 @@ use crate::{
 
 impl Table {
     #[cold]
-    pub(super) fn refusal(&self, text: &str, typed: &[String]) -> Error {
+    pub(super) fn refusal(&self, text: &str) -> Error {
+        let (names, aliases) = (self.names(), Aliases::new(self.names()));
+        let by_id = |(position, word): (usize, typing::Word)| match aliases.get(&word.text) {
+            &[card] if position > 0 => names.rules.cards.key(names.tree, card as usize).characters().to_owned(),
+            _ => word.text,
+        };
+        let typed: &[String] = &typing::words(text).into_iter().enumerate().map(by_id).collect::<Vec<_>>();
         let mut observed = self.clone();
         observed.watch(Detail::Reasons);
         let legal = observed.decision().ok().flatten().map(|decision| decision.moves).unwrap_or_default();
@@ -162,4 +168,8 @@ impl Table {
 
 fn is_named(option: &OptionInfo, typed: &[String]) -> bool {
     typed.first().is_some_and(|word| word.to_lowercase() == option.name.to_lowercase())
+}
+
+fn loosely(words: &[String]) -> String {
+    typing::loosely(&words.join(" "))
 }

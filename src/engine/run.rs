@@ -47,12 +47,16 @@ impl Run {
         mut stepped: impl FnMut(&mut Table) -> Result<(), E>,
     ) -> Result<(), E> {
         let (start, through) = (table.steps_taken(), !self.reverse || (table.is_opening() && self.steps.is_none()));
-        for (number, text) in self.moves.iter().enumerate() {
-            while table.limited_step(start)? == Progress::Stepped {
+        let mut number = 0;
+        for mut text in self.moves.iter().map(String::as_str) {
+            while !text.is_empty() {
+                while table.limited_step(start)? == Progress::Stepped {
+                    stepped(table)?;
+                }
+                number += 1;
+                text = table.play_first(text).map_err(|error| error.during(format_args!("move {number}")))?;
                 stepped(table)?;
             }
-            table.play(text).map_err(|error| error.during(format_args!("move {}", number + 1)))?;
-            stepped(table)?;
         }
         let (mut dice, most) = (Dice::of(table), self.steps.unwrap_or(u64::MAX));
         let mut random_moves = 0;

@@ -5,9 +5,9 @@ use std::path::Path;
 use super::{Table, faults::Names, history, position::same_card, terms::Terms};
 use crate::{
     check::Slots,
-    load::write_file,
     machine::{CLOSE, OPEN},
     model::{Error, Problem, limits, with_deep_stack},
+    output::{Content, Outputs, write_file},
     syntax::{Form, Json, format},
 };
 
@@ -61,17 +61,22 @@ impl Table {
         })
     }
 
-    /// Saves the table atomically, in the form that the file's extension gives.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        let path = path.as_ref();
+    /// The whole table in one of the forms, whoever is viewing it.
+    pub fn to_form(&self, form: Form) -> Result<String, Error> {
         let json =
             if self.viewer.is_some() { Self { viewer: None, ..self.clone() }.to_json() } else { self.to_json() }?;
-        let content = if Form::of(path) == Form::Text {
-            format(&path.display().to_string(), &json, Form::Json, Form::Text)?
-        } else {
-            json
-        };
-        write_file(path, &content)
+        match form {
+            Form::Json => Ok(json),
+            Form::Text => format("the saved table", &json, Form::Json, Form::Text),
+        }
+    }
+
+    /// Saves the table atomically, in the form that the file's extension gives. It replaces a save, and refuses
+    /// what [`Outputs`] does.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        let path = path.as_ref();
+        Outputs::new(false).claim(path, Content::Save)?;
+        write_file(path, &self.to_form(Form::of(path))?)
     }
 
     fn members(&self) -> Result<Vec<(&str, Json<'_>)>, Problem> {
@@ -96,6 +101,7 @@ impl Table {
                     let written = values.map(|(name, &value)| Ok((name.as_str(), terms.write(value)?)));
                     Json::Object(written.collect::<Result<_, Problem>>()?)
                 }
+                "settings" => self.declared_settings(),
                 "current" => {
                     members.extend(self.current_members());
                     continue;
@@ -111,6 +117,20 @@ impl Table {
         Ok(members)
     }
 
+    /// Variables are saved as values, so a setting that one was worked out from can no longer change.
+    fn declared_settings(&self) -> Json<'_> {
+        let mut settings = Vec::new();
+        for (number, (name, setting)) in self.root().at("settings").members().enumerate() {
+            let kept = setting.members().filter(|(key, _)| key.characters() != "fixed");
+            let mut members: Vec<_> = kept.map(|(key, value)| (key.characters(), Json::Node(value))).collect();
+            if setting.flag("fixed") || self.shared.rules.opening_settings.contains(&number) {
+                members.push(("fixed", Json::Boolean(true)));
+            }
+            settings.push((name.characters(), Json::Object(members)));
+        }
+        Json::Object(settings)
+    }
+
     fn held(&self, zones: std::ops::Range<usize>) -> Json<'_> {
         let (board, names) = (&self.machine.board, self.names());
         let card = |card: u32| if self.sees(card) { names.key(board.definitions[card as usize]) } else { Json::Null };
@@ -123,7 +143,10 @@ impl Table {
         let (house, names) = (&self.machine.house, self.names());
         let Some(current) = house.current() else { return vec![("current", Json::Null)] };
         let is_current = same_card(&names.rules.cards, names.rules.cards.key(names.tree, current as usize), names.tree);
-        let repeated = house.cards().filter(|&card| is_current(card)).nth(1).is_some();
+        // A card in place may be corrected, and then only its index says which of them is meant.
+        let is_in_place = |card: u32| names.rules.cards.is_in_place(names.tree, card as usize);
+        let is_rival = |card: u32| is_current(card) || (is_in_place(current) && is_in_place(card));
+        let repeated = house.cards().filter(|&card| is_rival(card)).nth(1).is_some();
         [("current", names.key(current))]
             .into_iter()
             .chain(repeated.then(|| ("index", Json::number(house.index()))))

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Outcome, Table, moves};
+use super::{Outcome, Table, typing};
 use crate::{
     check::Slots,
     machine::{Event, NOWHERE, Note},
@@ -224,11 +224,12 @@ impl Table {
             (0..board.places.len() as u32).filter(hidden).map(|card| names.word(Value::card(card as usize))).collect();
         let is_secret =
             |word: &str| secret.contains(word) || word.split(['[', ',', ']']).any(|item| secret.contains(item));
-        let words = moves::words(text)
+        let words = typing::words(text)
             .into_iter()
+            .map(|word| word.text)
             .enumerate()
             .map(|(position, word)| if position > 0 && is_secret(&word) { "?".to_owned() } else { word });
-        printable(&moves::join_words(&words.collect::<Vec<_>>())).into_owned()
+        printable(&typing::join_words(&words.collect::<Vec<_>>())).into_owned()
     }
 
     /// Whether a condition read no card that is hidden from the viewer.

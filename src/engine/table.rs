@@ -10,8 +10,6 @@ use super::{
     Detail, Loader, Step,
     faults::Names,
     loader::{mid_game, placed},
-    moves::words,
-    position,
 };
 use crate::{
     check::{Action, Charge, Ending, Rules},
@@ -19,7 +17,8 @@ use crate::{
     load::NoFiles,
     machine::{Change, Fault, Machine},
     model::{
-        Code, Diagnostic, Error, Item, Node, Problem, Span, Tree, Value, limits, printable, quoted, with_deep_stack,
+        Code, Diagnostic, Error, Item, Node, Problem, Set, Span, Tree, Value, limits, printable, quoted,
+        with_deep_stack,
     },
     syntax::Form,
 };
@@ -72,6 +71,8 @@ pub struct Table {
     pub(super) detail: Detail,
     pub(crate) viewer: Option<usize>,
     pub(super) last_step: Option<Step>,
+    /// The definitions that share a label, if they are to be told apart.
+    pub(super) namesakes: Option<Arc<Set<u32>>>,
 }
 
 /// What came of asking for a step.
@@ -121,7 +122,7 @@ impl Table {
             .iter()
             .map(|change| if let Change::Step { index, next, .. } = *change { u64::from(index + 1 - next) } else { 0 });
         let steps = machine.house.index() as u64 + repeated.sum::<u64>();
-        Self { shared, machine, spelled, steps, detail: Detail::None, viewer: None, last_step: None }
+        Self { shared, machine, spelled, steps, detail: Detail::None, viewer: None, last_step: None, namesakes: None }
     }
 
     /// Loads a file, or the bundled game of that name. [`Loader`] has more ways.
@@ -149,16 +150,16 @@ impl Table {
         self.is_opening().then(|| self.machine.seed = seed).ok_or_else(|| mid_game("seed").into())
     }
 
-    /// Makes the first shuffle come out so that these ids are drawn in this order. They must be exactly
+    /// Makes the first shuffle come out so that these cards, by their ids or labels, are drawn in this order. They must be exactly
     /// the cards shuffled, unless they end in `...`. A table in mid-game refuses it.
     pub fn set_deal(&mut self, ids: &str) -> Result<(), Error> {
-        let Shared { rules, tree, .. } = &*self.shared;
+        let rules = &self.shared.rules;
         if !self.is_opening() {
             return Err(mid_game("deal").into());
         } else if !rules.has_action(|action| matches!(action, Action::Shuffle)) {
             return Err(Error::plain(Code::Request, "this table never shuffles, so it takes no deal"));
         }
-        self.machine.deal = Some(position::deal(words(ids).iter().map(|id| (id.as_str(), None)), rules, tree)?);
+        self.machine.deal = Some(Arc::new(self.names().typed_deal(ids)?));
         Ok(())
     }
 
@@ -308,7 +309,7 @@ impl Table {
     }
 
     pub(crate) fn names(&self) -> Names<'_, '_> {
-        self.shared.names(&self.machine)
+        Names { namesakes: self.namesakes.as_deref(), ..self.shared.names(&self.machine) }
     }
 
     /// The plan that a definition has, where it is written.
@@ -362,7 +363,7 @@ impl Table {
 
 impl Shared {
     pub fn names<'m>(&self, machine: &'m Machine) -> Names<'_, 'm> {
-        Names { tree: &self.tree, root: self.root, rules: &self.rules, machine }
+        Names { tree: &self.tree, root: self.root, rules: &self.rules, machine, namesakes: None }
     }
 }
 

@@ -8,7 +8,7 @@ use super::{
 use crate::{
     check::{Action, Operator, Plan, Routine, Term},
     engine::Shared,
-    model::{Code, OrderedMap, Problem, Span, descend},
+    model::{Code, OrderedMap, Problem, Span, Value, descend},
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,7 +36,11 @@ pub fn lint(findings: &mut Findings<'_>) {
             Routine::Value(term) => survey.inner_conditions(term),
         }
     }
-    shared.rules.attachments.iter().for_each(|(condition, _)| survey.condition(condition, true));
+    // `plan when true` is how every card is given a plan.
+    let conditions = shared.rules.attachments.iter().map(|(condition, _)| condition);
+    for condition in conditions.filter(|condition| literal(shared, condition) != Some(Value::TRUE)) {
+        survey.condition(condition, true);
+    }
     let is_settled = !plans_may_vary(shared);
     for (number, (_, plan)) in shared.rules.plans.iter().enumerate() {
         survey.plan = is_settled.then_some(number);

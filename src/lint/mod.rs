@@ -2,6 +2,7 @@
 //!
 //! Each takes time in proportion to the table's size, and keeps quiet where it cannot be sure.
 
+mod advice;
 mod conditions;
 mod loops;
 mod reach;
@@ -31,7 +32,7 @@ impl Table {
             with_deep_stack(|| lint(&mut findings));
             findings.problems.warnings
         };
-        let found = [reach::lint, conditions::lint, loops::lint, values::lint].map(run).concat();
+        let found = [reach::lint, conditions::lint, loops::lint, values::lint, advice::lint].map(run).concat();
         Diagnostic::all(&self.shared.tree, &found)
     }
 }

@@ -1,8 +1,8 @@
-//! Reading and writing files.
+//! Reading files.
 
 use std::{
     fs::{self, File},
-    io::{self, Read, Write},
+    io::{self, Read},
     path::{Path, PathBuf},
 };
 
@@ -99,18 +99,4 @@ pub fn read_text(path: &Path, resolver: &dyn Resolver) -> Result<String, Error> 
     let file =
         decode(&mut tree, &path.display().to_string(), bytes).map_err(|problem| Error::new(&tree, &[problem]))?;
     Ok(tree.source(file).to_owned())
-}
-
-/// Writes a file atomically: whatever happens, it holds either its old content or the new.
-pub fn write_file(path: &Path, content: &str) -> Result<(), Error> {
-    let write = || {
-        // A link is followed, and a device or pipe is written to, rather than replaced.
-        if fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
-            return fs::write(path, content);
-        }
-        let mut file = atomic_write_file::AtomicWriteFile::open(Disk.identify(path))?;
-        file.write_all(content.as_bytes())?;
-        file.commit()
-    };
-    write().map_err(|error| Error::plain(Code::File, format!("cannot write {}: {error}", path.display())))
 }

@@ -9,6 +9,6 @@ mod merge;
 mod product;
 
 pub use bundled::{Game, games};
-pub use files::{Disk, NoFiles, Resolver, read_text, write_file};
+pub use files::{Disk, NoFiles, Resolver, read_text};
 pub(crate) use files::{decode, read_table};
 pub(crate) use include::load;

@@ -216,6 +216,22 @@ impl House {
         true
     }
 
+    /// Gives a stretch that went back the cards that now stand in its places, where both are `correctable`.
+    pub fn correct(&self, stretch: &mut [u32], correctable: impl Fn(u32) -> bool) {
+        let (mut ahead, mut depth) = (self.future.iter().rev(), 0);
+        for token in stretch {
+            match *token {
+                OPEN => depth += 1,
+                CLOSE => depth -= 1,
+                card if depth == 0 => {
+                    let now = ahead.next().filter(|now| is_card(now) && correctable(card) && correctable(**now));
+                    *token = now.copied().unwrap_or(card);
+                }
+                _ => {}
+            }
+        }
+    }
+
     /// Whether [`House::go_on`] can be done with these.
     pub fn can_go_on(&self, index: usize, stretch: &[u32]) -> bool {
         let (distance, ahead) = (index - self.index, self.future.iter().rev().copied());

@@ -2,7 +2,7 @@
 
 use std::{cmp::Ordering, fmt, sync::Arc};
 
-use rust_decimal::{Decimal, prelude::ToPrimitive};
+use rust_decimal::Decimal;
 
 use super::{Node, OrderedSet, Shape, Tag, Value, comparable};
 
@@ -209,10 +209,10 @@ impl Pool {
     #[inline]
     pub fn as_float(&self, value: Value) -> f64 {
         if value.is_integer() {
-            value.0 as f64
-        } else {
-            self.as_decimal(value).and_then(|number| number.to_f64()).unwrap_or(0.0)
+            return value.0 as f64;
         }
+        let nearest = self.as_number(value).and_then(|number| number.to_string().parse().ok());
+        nearest.unwrap_or(0.0_f64).clamp(f64::MIN, f64::MAX)
     }
 
     /// A list's items; none for anything else.

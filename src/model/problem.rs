@@ -59,6 +59,10 @@ pub enum Code {
     Invariant,
     /// A literal matches no card's value.
     UnmatchedLiteral,
+    /// A card has a plan under a key such as `Plan`, so that it never runs.
+    IgnoredPlan,
+    /// Advice that must be sound does not carry the fingerprint of the table's rules.
+    UnprovenAdvice,
     /// Nothing can reach a card or a player.
     Unreachable,
     /// A condition is always true, or always false.

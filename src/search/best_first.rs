@@ -152,10 +152,10 @@ impl<'s> BestFirst<'s> {
 
     fn expand(&mut self) -> Searched<()> {
         let (solver, hasty) = (self.walker.solver, self.walker.hasty);
-        if solver.has_detour {
+        if solver.has_detour && self.walker.advised {
             self.take_detours()?;
         }
-        if solver.has_links {
+        if solver.has_links && self.walker.advised {
             let mut links = Moves::default();
             self.walker.list(List::Links, &mut links)?;
             for link in links.iter() {

@@ -24,7 +24,7 @@ pub fn shortened(mut walker: Walker<'_>, solution: &Moves) -> Searched<Moves> {
         moves.truncate(0);
         // A forced move is never a detour, and the search kept no alternative to it.
         walker.list(List::Forced { hasty: false }, &mut moves)?;
-        if !walker.solver.advised || !moves.iter().any(|forced| forced == solution.get(done)) {
+        if !walker.advised || !moves.iter().any(|forced| forced == solution.get(done)) {
             moves.truncate(0);
             walker.list(List::Worthy { hasty: walker.hasty, after_detour: false }, &mut moves)?;
         }

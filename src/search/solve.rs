@@ -12,7 +12,7 @@ use super::{
     walker::Walker,
 };
 use crate::{
-    check::{self, Action, Ending, Kinds, Operator, Rules, Term},
+    check::{self, Action, Ending, Kinds, Operator, Plan, Rules, Term},
     compile::{Compiler, Mode, Moves, Operand, Program, Test},
     engine::{Shared, Table},
     machine::Machine,
@@ -60,7 +60,7 @@ pub(super) struct PileCost {
 /// Finds out whether a position can be won. It sees every card, hidden or not, and every shuffle to come.
 ///
 /// Winning is ending with the player to move among the winners; with several players, the others help.
-/// In a table that never says `win`, it is getting to the end of the house.
+/// In a table whose plans never give it a winner, it is getting to the end of the house.
 ///
 /// ```
 /// use coupes::{Budget, Pulse, Solver, Table, Verdict};
@@ -78,8 +78,10 @@ pub struct Solver {
     machine: Machine,
     pub(super) program: Program,
     pub(super) keys: Keys,
-    exact_keys: Keys,
-    pub(super) advised: bool,
+    pub(super) exact_keys: Keys,
+    advised: bool,
+    /// Whether the advice was written for these rules, so that the full search may follow it too.
+    is_proven: bool,
     has_hasty_advice: bool,
     pub(super) has_detour: bool,
     pub(super) has_links: bool,
@@ -122,7 +124,14 @@ impl Solver {
             Program::new(rules, &mut machine, Mode::Search, measure).map_err(|fault| table.error(*fault))?;
         let is_hasty =
             |(verdict, _): &(check::Verdict, Term)| matches!(verdict, check::Verdict::Rush | check::Verdict::Doubt);
+        let is_proven = table.unproven_advice().is_none();
+        let names_a_winner = |plan: &Plan| match plan.action {
+            Action::End(Ending::Won) => true,
+            Action::End(Ending::Lost) => !plan.terms.is_empty() && rules.zones.players() > 1,
+            _ => false,
+        };
         Ok(Self {
+            is_proven,
             shared: table.shared.clone(),
             machine,
             program,
@@ -130,16 +139,23 @@ impl Solver {
             exact_keys: Keys::new(rules, &none),
             advised,
             has_hasty_advice: advised
-                && rules
-                    .has_action(|action| matches!(action, Action::Offer(offer) if offer.advice.iter().any(is_hasty))),
+                && (!is_proven
+                    || rules.has_action(
+                        |action| matches!(action, Action::Offer(offer) if offer.advice.iter().any(is_hasty)),
+                    )),
             has_detour: advice.detour.is_some(),
             has_links: !advice.after_links.is_empty(),
-            finishing_wins: !rules.has_action(|action| matches!(action, Action::End(Ending::Won))),
+            finishing_wins: !rules.all_plans().any(|plan| plan.any(&mut { names_a_winner })),
             lasting_slots: rules.slots.locals,
             costs,
             pile_costs,
             hopeless,
         })
+    }
+
+    /// Whether the hasty search, or else the full one, follows the advice that must be sound.
+    pub fn follows_advice(&self, hasty: bool) -> bool {
+        self.advised && (hasty || self.is_proven)
     }
 
     /// Searches from the table's position.

@@ -22,6 +22,8 @@ pub struct Walker<'s> {
     pub machine: Machine,
     pub keys: Keys,
     pub hasty: bool,
+    /// Whether it follows the advice that must be sound.
+    pub advised: bool,
     /// Every move that is played, while a solution is being written out.
     pub played: Option<Moves>,
     /// The seat that must be among the winners.
@@ -40,10 +42,11 @@ pub struct Undo {
 
 impl<'s> Walker<'s> {
     pub fn new(solver: &'s Solver, machine: Machine, hasty: bool, seat: Option<u32>) -> Self {
-        let mut keys = solver.keys.clone();
+        let advised = solver.follows_advice(hasty);
+        let mut keys = if advised { &solver.keys } else { &solver.exact_keys }.clone();
         keys.reset(&machine);
         let costs = vec![(0, 0); if solver.pile_costs.is_empty() { 0 } else { REMEMBERED_COSTS }];
-        Self { solver, machine, keys, hasty, played: None, seat, scratch: Moves::default(), costs }
+        Self { solver, machine, keys, hasty, advised, played: None, seat, scratch: Moves::default(), costs }
     }
 
     #[inline]
@@ -64,7 +67,7 @@ impl<'s> Walker<'s> {
     pub fn list(&mut self, list: List, moves: &mut Moves) -> Searched<()> {
         let (program, machine) = (&self.solver.program, &mut self.machine);
         machine.script.clear();
-        machine.offers.list = if self.solver.advised { list.index() } else { 0 };
+        machine.offers.list = if self.advised { list.index() } else { 0 };
         let attempt = program.attempt(machine)?;
         machine.offers.list = 0;
         if attempt == Attempt::Waiting { program.ways(machine, moves) } else { Ok(()) }
@@ -95,7 +98,7 @@ impl<'s> Walker<'s> {
     #[inline]
     fn take_step(&mut self, forcing: bool) -> Searched<bool> {
         let (program, machine) = (&self.solver.program, &mut self.machine);
-        if !(forcing && self.solver.advised) && program.always_decides(machine) {
+        if !(forcing && self.advised) && program.always_decides(machine) {
             return Ok(false);
         }
         machine.script.clear();
@@ -105,7 +108,7 @@ impl<'s> Walker<'s> {
         match attempt {
             Attempt::Done => Ok(true),
             Attempt::Failed if !machine.asked => program.decide(machine, attempt, &mut self.scratch).map(|_| false),
-            Attempt::Waiting if forcing && self.solver.advised => {
+            Attempt::Waiting if forcing && self.advised => {
                 let mut forced = std::mem::take(&mut self.scratch);
                 program.ways(machine, &mut forced)?;
                 let any = forced.iter().next().map(|script| self.play(script)).transpose()?.is_some();
@@ -142,7 +145,7 @@ impl<'s> Walker<'s> {
             if value.tag() == Tag::Integer { value.0 } else { machine.pool.as_float(value) as i64 }
         };
         machine.fuel = machine.allowance;
-        let hopeless = solver.hopeless.iter().any(|test| test.holds(machine));
+        let hopeless = self.advised && solver.hopeless.iter().any(|test| test.holds(machine));
         let mut total = 0i64;
         for cost in &solver.costs {
             let value = cost.get(machine);

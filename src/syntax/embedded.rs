@@ -4,7 +4,7 @@ use super::{
     text::{Origin, read_fragment},
     validate,
 };
-use crate::model::{Item, Map, Problems, Span, Tree};
+use crate::model::{Item, Map, Node, Problems, Span, Tree};
 
 /// A string that stands where a plan or a condition belongs.
 pub struct Embedded {
@@ -63,4 +63,12 @@ fn origin(written: &str, span: Span, text: &str) -> Origin {
     }
     positions.push(span.start + position as u32);
     Origin::Escaped(positions)
+}
+
+/// Whether a value would be taken for a plan, if it stood where one belongs.
+pub fn reads_as_a_plan(value: Node<'_>) -> bool {
+    match value.text() {
+        Some(text) => !text.is_empty() && read_fragment(&mut Tree::default(), text, Origin::Verbatim(0), true).is_ok(),
+        None => value.get("kind").is_some(),
+    }
 }

@@ -1,10 +1,10 @@
 //! The formatter, and conversion between the forms.
 
-use super::{Form, Json, Plans, comments::Comments, json_reader, outline::path_keys, read_table, text};
+use super::{Form, Json, Plans, comments::Comments, outline::path_keys, read_table, text};
 use crate::model::{Code, Error, Item, Map, Node, Problems, Shape, Span, Tree, with_deep_stack};
 
 /// Keys that say nothing when they are false, and that the text form then leaves out.
-const FLAGS: [&str; 5] = ["upTo", "fromBottom", "toBottom", "oneByOne", "sorted"];
+pub const FLAGS: [&str; 6] = ["upTo", "fromBottom", "toBottom", "oneByOne", "sorted", "fixed"];
 
 /// Lays out a table, written in the form `from`, in the form `to`, and keeps its comments.
 ///
@@ -47,8 +47,7 @@ impl Document {
         let file = tree.add_file(name, source.trim_start_matches('\u{FEFF}').to_owned())?;
         let root = read_table(&mut tree, file, form, Plans::Separate, &mut problems);
         let root = root.ok_or_else(|| Error::new(&tree, &problems.errors))?;
-        let comments =
-            if form == Form::Json { json_reader::comments(&tree, file) } else { text::comments(&tree, file) };
+        let comments = super::comments(&tree, file, form);
         Ok(Self { tree, root, comments })
     }
 

@@ -5,6 +5,7 @@ mod embedded;
 mod format;
 mod json_reader;
 mod json_writer;
+mod lone_card;
 mod outline;
 mod schema;
 mod text;
@@ -12,9 +13,12 @@ mod validate;
 
 use std::path::Path;
 
+pub(crate) use embedded::reads_as_a_plan;
+pub(crate) use format::FLAGS;
 pub use format::format;
 pub(crate) use json_reader::read_json;
 pub(crate) use json_writer::{Json, write_string};
+pub use lone_card::check_lone_card;
 pub(crate) use outline::{departed_cards, path_keys, placed_cards};
 pub use schema::Schema;
 pub(crate) use text::{FUNCTIONS, is_word, plan_as_text, value_as_text};
@@ -68,4 +72,12 @@ pub(crate) fn check_table(tree: &mut Tree, root: Item, problems: &mut Problems) 
     let sound = !found.failed();
     found.errors.into_iter().for_each(|problem| problems.add(problem));
     sound
+}
+
+/// Where a file's comments are.
+pub(crate) fn comments(tree: &Tree, file: Span, form: Form) -> Vec<Span> {
+    match form {
+        Form::Json => json_reader::comments(tree, file),
+        Form::Text => text::comments(tree, file),
+    }
 }

@@ -25,14 +25,20 @@ pub enum Schema {
 impl Schema {
     /// The schema as a document that refers to no other.
     pub fn text(self) -> String {
-        let part = match self {
+        let (name, description) = match self {
             Self::Table => return TABLE.to_owned(),
-            Self::Card => include_str!("../../schemas/card.schema.json"),
-            Self::Plan => include_str!("../../schemas/plan.schema.json"),
+            Self::Card => ("card", "A card: any JSON, which may carry a plan."),
+            Self::Plan => ("plan", "What a card does when the house considers it."),
         };
-        let mut schema = parse(&part.replace("table.schema.json", ""));
-        schema["$defs"] = parse(TABLE)["$defs"].take();
-        format!("{schema:#}\n")
+        // The table's schema is the one source. The others are its definitions, under another head.
+        let definitions = TABLE.find("\n  \"$defs\"").map_or("", |start| &TABLE[start..]);
+        format!(
+            r##"{{
+  "$schema": "https://json-schema.org/draft/2020-12/schema",
+  "title": "A coupes {name}",
+  "description": "{description}",
+  "$ref": "#/$defs/{name}",{definitions}"##
+        )
     }
 }
 
@@ -116,8 +122,10 @@ fn word(
         Kind::Required { property } => {
             wrong(format!("{owner} needs the key {}", quoted(property.as_str().unwrap_or_default())))
         }
-        Kind::Type { .. } => {
-            let wanted = either(strings(&rule["type"]).iter().map(|name| type_words(name)));
+        Kind::Type { .. } | Kind::AnyOf { .. } => {
+            let branches = rule["anyOf"].as_array().map_or(std::slice::from_ref(rule), Vec::as_slice);
+            let types = branches.iter().flat_map(|branch| strings(&branch["type"]));
+            let wanted = either(types.map(|name| type_words(&name)));
             wrong(format!("expected {wanted} for {place}, found {}", shape_words(node.shape())))
         }
         Kind::MinItems { limit } => sized("at least ", *limit),

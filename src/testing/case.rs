@@ -3,7 +3,7 @@
 use std::{ops::Range, path::Path};
 
 use crate::{
-    engine::{Detail, Loader, Run, Table, split_moves},
+    engine::{Detail, Loader, Run, Table, recorded_moves, split_moves},
     load::{Resolver, read_text},
     model::{Code, Error, Map, Node, Problem, Span, quoted},
     report::{Style, trace},
@@ -94,7 +94,7 @@ impl<'t> Case<'t> {
             (Some(moves), None) => Ok(moves.one_or_more().flat_map(|text| split_moves(text.characters())).collect()),
             (None, Some(file)) => {
                 let folder = path.parent().unwrap_or(Path::new(""));
-                Ok(split_moves(&read_text(&folder.join(file.characters()), resolver)?))
+                Ok(recorded_moves(&read_text(&folder.join(file.characters()), resolver)?))
             }
             (None, None) => Ok(Vec::new()),
         }

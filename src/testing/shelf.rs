@@ -8,8 +8,9 @@ use std::{
 
 use super::{case::Case, discovery::has_table_extension};
 use crate::{
-    load::{Disk, Resolver, write_file},
+    load::{Disk, Resolver},
     model::{Code, Error, Map, OrderedMap, Set, comparable},
+    output::{Content, Outputs, write_file},
 };
 
 pub const FOLDER: &str = "snapshots";
@@ -59,12 +60,13 @@ pub fn read(file: &Path) -> Result<Option<String>, Error> {
     }
 }
 
-pub fn write(file: &Path, text: &str) -> Result<(), Error> {
+pub fn write(file: &Path, text: &str, force: bool) -> Result<(), Error> {
     let refusal = |reason: String| Error::plain(Code::File, format!("cannot write {}: {reason}", file.display()));
     if file.is_symlink() {
         return Err(refusal("it is a link, which could lead out of its folder".into()));
     }
     file.parent().map_or(Ok(()), fs::create_dir_all).map_err(|error| refusal(error.to_string()))?;
+    Outputs::new(force).claim(file, Content::Report)?;
     write_file(file, text)
 }
 

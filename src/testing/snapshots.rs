@@ -44,6 +44,13 @@ pub fn snapshot(table: impl AsRef<Path>, test: &str) -> Result<String, Error> {
 }
 
 pub fn text(trial: &Trial, detail: Detail) -> Result<String, Error> {
+    let mut start = trial.start.clone();
+    start.tell_namesakes_apart();
+    text_by_labels(&Trial { start, run: trial.run.clone() }, detail)
+}
+
+/// A snapshot with its cards as the trial's table labels them.
+pub fn text_by_labels(trial: &Trial, detail: Detail) -> Result<String, Error> {
     let (mut text, mut steps) = (String::new(), Vec::new());
     let mut table = trial.watched(detail, |table| {
         steps.extend(table.last_step().cloned());

@@ -41,6 +41,8 @@ pub struct Tester {
     pub filter: String,
     /// Whether to write the snapshots that are missing or differ, rather than fail.
     pub accept: bool,
+    /// Whether `accept` replaces a read-only snapshot too.
+    pub force: bool,
     /// Whether to find out what the tests exercise.
     pub coverage: bool,
 }
@@ -174,8 +176,11 @@ impl Tester {
         if kept.as_ref() == Some(&now) {
             return Ok(TestVerdict::Passed);
         } else if self.accept {
-            shelf::write(file, &now)?;
+            shelf::write(file, &now, self.force)?;
             return Ok(TestVerdict::Accepted(file.to_owned()));
+        } else if kept.is_some() && kept == Some(snapshots::text_by_labels(trial, case.detail())?) {
+            // Format 1 stored snapshots that do not tell namesakes apart.
+            return Ok(TestVerdict::Passed);
         }
         let message = match kept {
             Some(_) => format!("the run differs from {}", file.display()),

@@ -127,7 +127,8 @@ fn the_engine_agrees_with_a_plain_evaluator() {
                 assert_eq!(result[key], plain.table[key], "seed {seed}, step {}", plain.index);
             }
             let current = house.get(plain.index).cloned().unwrap_or_default();
-            let repeated = house.iter().filter(|card| **card == current).count() > 1;
+            let repeated =
+                house.iter().filter(|card| **card == current || (card.is_object() && current.is_object())).count() > 1;
             assert_eq!(
                 (&result["current"], result["index"].as_u64()),
                 (&current, repeated.then_some(plain.index as u64))

@@ -1,6 +1,7 @@
 //! The integration tests. They are modules of one binary, because each binary is a slow link.
 
 mod agreement;
+mod authoring;
 #[cfg(feature = "cli")]
 mod authors_tests;
 #[cfg(feature = "cli")]
@@ -17,6 +18,8 @@ mod hidden;
 mod limits;
 mod lints;
 mod manual;
+#[cfg(feature = "cli")]
+mod outputs;
 #[cfg(feature = "cli")]
 mod page;
 #[cfg(feature = "cli")]

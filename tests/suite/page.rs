@@ -188,7 +188,7 @@ fn a_run_that_fails_or_never_ends_writes_no_page() {
 #[test]
 fn a_page_is_not_written_over_a_table() {
     let folder = Folder::with("t.coupes", TRICKS);
-    assert_eq!(folder.run(&["view", "t.coupes", "--out", "t.coupes"]).status, 2);
+    assert_eq!(folder.run(&["view", "t.coupes", "--out", "t.coupes"]).status, 1);
     assert_eq!(folder.read("t.coupes"), TRICKS);
 }
 

@@ -5,10 +5,7 @@ mod interned;
 mod recording;
 mod sequence;
 
-use std::{
-    io,
-    path::{Path, PathBuf},
-};
+use std::{io, path::Path};
 
 use coupes::{Run, Statistics, Table, printable};
 use serde::Serialize;
@@ -33,16 +30,6 @@ const CHARTS: Kind = Kind {
     styles: &[include_str!("charts.css")],
     scripts: &[include_str!("charts.js")],
 };
-
-/// Where a page may go. `run --out` may name its input, and that habit must not cost anyone a table.
-pub fn destination(text: &str) -> Result<PathBuf, &'static str> {
-    let path = PathBuf::from(text);
-    let extension = path.extension().unwrap_or_default();
-    if ["json", "coupes", "csv"].iter().any(|other| extension.eq_ignore_ascii_case(other)) {
-        return Err("that is the name of a table or a deck; a page's name ends in .html");
-    }
-    Ok(path)
-}
 
 /// Performs the run on the table that was read from `source`, and writes the page that replays it.
 pub fn write_run(path: &Path, source: &Path, table: Table, run: &Run) -> Result<(), Failure> {

@@ -33,6 +33,8 @@ pub struct Game {
     pub name: String,
     /// The file that may be saved over without asking.
     pub own_file: Option<PathBuf>,
+    /// What a save may not replace.
+    pub outputs: coupes::Outputs,
     /// The clock starts with my first move.
     is_timed: bool,
     playouts: usize,
@@ -65,6 +67,7 @@ impl Game {
             news: Vec::new(),
             name: "table".into(),
             own_file: None,
+            outputs: coupes::Outputs::default(),
             is_timed: false,
             playouts,
         };
@@ -231,7 +234,8 @@ impl Game {
     }
 
     pub fn save(&mut self, path: &Path) -> Result<(), Error> {
-        self.table().save(path)?;
+        self.outputs.clone().claim(path, coupes::Content::Save)?;
+        coupes::write_file(path, &self.table().to_form(coupes::Form::of(path))?)?;
         (self.is_unsaved, self.own_file) = (false, Some(path.to_owned()));
         Ok(())
     }

@@ -3,13 +3,18 @@
 use std::{
     io::{self, BufRead, IsTerminal, Read},
     path::PathBuf,
+    sync::mpsc,
+    thread,
     time::Instant,
 };
 
 use coupes::{Code, Error, Prospect, limits, printable};
 
 use super::game::{Game, Turn, fresh_seed};
-use crate::cli::output::{Failure, diagnose, print, style};
+use crate::cli::{
+    interrupt,
+    output::{Failure, diagnose, print, style},
+};
 
 const COMMANDS: &str = ":undo, :redo, :back, :forward, :run, :hint, :save [FILE], :new, :help and :quit";
 /// The trace is aligned, and printed, this many steps at a time.
@@ -17,12 +22,13 @@ const PAGE: usize = 2_000;
 
 /// A refused line changes nothing and play goes on, but a script that had one fails in the end.
 pub fn play(game: &mut Game) -> Result<(), Failure> {
-    let (mut input, mut is_refused) = (io::stdin().lock(), false);
+    let (lines, mut is_refused) = (typed_lines(), false);
     print(&game.summary())?;
     show(game)?;
     loop {
-        let (mut bytes, asked) = (Vec::new(), Instant::now());
-        if (&mut input).take(limits::INPUT_BYTES as u64).read_until(b'\n', &mut bytes)? == 0 {
+        let asked = Instant::now();
+        let bytes = lines.recv().unwrap_or(Ok(Vec::new()))?;
+        if bytes.is_empty() || interrupt::happened() {
             break;
         }
         game.count_time(asked.elapsed());
@@ -36,7 +42,25 @@ pub fn play(game: &mut Game) -> Result<(), Failure> {
             Err(failure) => return Err(failure),
         }
     }
-    if is_refused && !input.is_terminal() { Err(Failure::Reported) } else { Ok(()) }
+    if is_refused && !io::stdin().is_terminal() { Err(Failure::Reported) } else { Ok(()) }
+}
+
+/// The lines of standard input, and then an empty one at its end or at Ctrl-C, so that the game is still saved.
+fn typed_lines() -> mpsc::Receiver<io::Result<Vec<u8>>> {
+    let (sender, lines) = mpsc::sync_channel(1);
+    let on_interrupt = sender.clone();
+    interrupt::catch(move || _ = on_interrupt.try_send(Ok(Vec::new())));
+    thread::spawn(move || {
+        loop {
+            let mut bytes = Vec::new();
+            let read = io::stdin().lock().take(limits::INPUT_BYTES as u64).read_until(b'\n', &mut bytes);
+            let is_last = !matches!(read, Ok(1..));
+            if sender.send(read.map(|_| bytes)).is_err() || is_last {
+                return;
+            }
+        }
+    });
+    lines
 }
 
 /// Acts on a line, and says whether to read another.

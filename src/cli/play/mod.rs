@@ -23,12 +23,12 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use coupes::{Detail, Error, Form, Sitting};
+use coupes::{Content, Detail, Error, Form, Sitting};
 use game::Game;
 
 use super::{
     input::Input,
-    output::{Failure, diagnose, print},
+    output::{Failure, Force, diagnose, print},
 };
 
 /// Play a table full screen, against bots if it has other seats
@@ -55,6 +55,8 @@ pub struct Arguments {
     /// Read moves as lines, even on a terminal
     #[arg(long)]
     lines: bool,
+    #[command(flatten)]
+    force: Force,
 }
 
 impl Arguments {
@@ -76,7 +78,8 @@ impl Arguments {
     }
 
     fn game(&self) -> Result<Game, Error> {
-        let mut table = self.input.table()?;
+        let (mut table, outputs) = self.input.table_and_outputs(&self.force)?;
+        self.out.iter().try_for_each(|path| outputs.clone().claim(path, Content::Save))?;
         diagnose(&table.warnings());
         let first = table.players().next().map(str::to_owned);
         table.view_as(self.viewer.as_deref().or(first.as_deref()))?;
@@ -88,6 +91,7 @@ impl Arguments {
             sitting.deal(game::fresh_seed())?;
         }
         let mut game = Game::new(sitting, self.playouts as usize);
+        game.outputs = outputs;
         let source = &self.input.table;
         // Saving over the text form would drop its comments, and over an opening table would lose the game.
         let is_save = is_resumed && Form::of(source) == Form::Json && source.is_file();

@@ -108,8 +108,9 @@ impl<'a> Reader<'a> {
             Rule::order => table.member("order", self.label(parts.needed())?, self.series(parts.needed())?),
             Rule::setting => {
                 let (name, default) = (self.label(parts.needed())?, self.datum(parts.needed())?);
-                let among = self.maybe(parts.next(), Self::series)?;
-                table.member("settings", name, self.object(span, &[("default", Some(default)), ("among", among)]));
+                let among = self.maybe(parts.optional(Rule::series), Self::series)?;
+                let members = [("default", Some(default)), ("among", among), ("fixed", self.flag(parts.next()))];
+                table.member("settings", name, self.object(span, &members));
             }
             Rule::test => {
                 let mut members = vec![self.word("name", span), self.label(parts.needed())?];
@@ -136,8 +137,19 @@ impl<'a> Reader<'a> {
                     if key.as_str() == "schema" { self.word("$schema", self.span(&key)) } else { self.label(key)? };
                 table.single.push([key, self.datum(parts.needed())?]);
             }
-            Rule::EOI => {}
-            _ => table.item("advice", self.advice(rule, span, parts)?),
+            Rule::advice => {
+                let fingerprint = self.maybe(parts.clause(Rule::written_for), Self::label)?;
+                for counsel in parts {
+                    let (span, rule) = (self.span(&counsel), counsel.as_rule());
+                    let entry = self.advice(rule, span, Parts::of(counsel))?;
+                    let mut members = self.tree.children(entry).to_vec();
+                    if let Some(fingerprint) = fingerprint {
+                        members.extend([self.word("for", fingerprint.span), fingerprint]);
+                    }
+                    table.item("advice", self.tree.object(span, &members));
+                }
+            }
+            _ => {}
         }
         Ok(())
     }

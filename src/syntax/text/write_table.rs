@@ -36,7 +36,8 @@ pub fn write_table(table: Node<'_>, comments: Comments<'_>, from: Form) -> Strin
     };
     let together = |one: &Entry<'_>, next: &Entry<'_>| {
         one.section == next.section
-            && (one.section == "advice" || (is_bare(one) && is_bare(next) && on_one_line(one, next)))
+            && ((one.section == "advice" && one.value.get("for") == next.value.get("for"))
+                || (is_bare(one) && is_bare(next) && on_one_line(one, next)))
     };
     for group in entries.chunk_by(together) {
         let arena = Arena::new();
@@ -141,6 +142,7 @@ impl<'a> Writer<'a> {
                     + " = "
                     + self.datum(value.at("default"))
                     + self.clause(value, "among", " among ", Self::series)
+                    + self.flag(value, "fixed", " fixed")
             }
             "include" if value.is(Shape::Text) => self.text("include ") + self.label(value),
             "include" => self.deck(value),
@@ -169,7 +171,8 @@ impl<'a> Writer<'a> {
             }
             _ => {
                 let items: Vec<Node<'a>> = group.iter().map(|entry| entry.value).collect();
-                self.text("advice ") + self.block(&items, group[group.len() - 1].span, Self::advice).group()
+                let head = self.text("advice") + self.clause(value, "for", " for ", Self::value) + " ";
+                head + self.block(&items, group[group.len() - 1].span, Self::advice).group()
             }
         }
     }

@@ -53,16 +53,20 @@ fn instance(schema: &Value, depth: usize, random: &mut Random) -> Value {
         term["kind"] = random.pick(&names(kinds.get("enum").unwrap_or(&kinds["const"]))).into();
         return term;
     }
-    let mut types = match names(&schema["type"]) {
+    let branches = schema["anyOf"].as_array().map_or(std::slice::from_ref(schema), Vec::as_slice);
+    let mut types = match branches.iter().flat_map(|branch| names(&branch["type"])).collect::<Vec<_>>() {
         _ if schema["properties"].get("kind").is_some() => vec!["object"],
         types if types.is_empty() => vec!["null", "boolean", "number", "string", "array", "object", "object", "object"],
         types => types,
     };
-    if depth == 0 && types.contains(&"string") {
+    if depth == 0 && types.len() > 1 && types.contains(&"string") {
         types.retain(|name| !["array", "object"].contains(name));
     }
     match random.pick(&types) {
         chosen if schema["if"]["type"] == chosen => instance(&schema["then"], depth.saturating_sub(1), random),
+        chosen if schema["else"]["if"]["type"] == chosen => {
+            instance(&schema["else"]["then"], depth.saturating_sub(1), random)
+        }
         "null" => Value::Null,
         "boolean" => true.into(),
         "integer" => schema.get("maximum").cloned().unwrap_or_else(|| (1 + random.below(9)).into()),
