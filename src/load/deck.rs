@@ -1,5 +1,6 @@
 //! Finds a deck's cards in someone else's file, and gives each its id and its copies.
 
+use super::{contents::Contents, list::Entry, numbering::Numbering, pointer};
 use crate::model::{Code, Item, Node, Problem, Problems, Set, Shape, Span, Tree, limits, quoted};
 
 pub struct Deck {
@@ -7,6 +8,18 @@ pub struct Deck {
     pub cards: Vec<[Item; 2]>,
     /// Where the cards go, and their ids, once for each copy.
     pub dealt: Option<(Item, Vec<Item>)>,
+    /// The name of the field that counts copies.
+    pub quantity: Option<Item>,
+    /// Whether it is a deck list.
+    pub is_list: bool,
+}
+
+/// What all the decks of a table share.
+#[derive(Default)]
+pub struct Supply {
+    /// Cards defined or dealt so far, which have one limit.
+    pub total: usize,
+    numbering: Numbering,
 }
 
 /// The list, or the object keyed by id, that holds the cards.
@@ -17,19 +30,16 @@ pub fn locate(root: Node<'_>, request: Node<'_>) -> Result<Item, Problem> {
         let example = candidates.first().map_or("cards", |key| key.characters());
         problem.help(format!(
             "say where the cards are with `at`, a JSON Pointer such as {}",
-            quoted(&format!("/{example}"))
+            quoted(&format!("/{}", pointer::escape(example)))
         ))
     };
-    if let Some(pointer) = request.get("at") {
-        let path = pointer.characters();
-        let found = root.pointer(path).filter(|found| {
-            (path.is_empty() || path.starts_with('/')) && matches!(found.shape(), Shape::List | Shape::Object)
-        });
-        let known = root.members().map(|(key, _)| format!("/{}", key.characters()));
-        let message = format!("the deck has no list or object at {}", quoted(path));
-        return found
-            .map(|cards| cards.item)
-            .ok_or_else(|| Problem::new(Code::Include, pointer.span(), message).suggest(path, known));
+    if let Some(at) = request.get("at") {
+        let found = pointer::follow(root, at)?;
+        if !matches!(found.shape(), Shape::List | Shape::Object) {
+            let message = format!("the deck has no list or object at {}", quoted(at.characters()));
+            return Err(Problem::new(Code::Include, at.span(), message).also(found.span(), "this is there"));
+        }
+        return Ok(found.item);
     }
     let of_shape = |shape| root.members().filter(|(_, value)| value.is(shape)).collect::<Vec<_>>();
     let (lists, objects, all) = (of_shape(Shape::List), of_shape(Shape::Object), root.members().len());
@@ -50,34 +60,117 @@ pub fn locate(root: Node<'_>, request: Node<'_>) -> Result<Item, Problem> {
 }
 
 impl Deck {
-    /// `total` counts the cards of all decks, which share one limit.
-    pub fn new(tree: &mut Tree, holder: Item, request: Item, total: &mut usize, problems: &mut Problems) -> Self {
+    pub fn new(
+        tree: &mut Tree,
+        contents: Contents,
+        request: Item,
+        supply: &mut Supply,
+        problems: &mut Problems,
+    ) -> Self {
+        let clause = |key| tree.node(request).get(key).map(|value| value.item);
+        let deck = Self {
+            cards: Vec::new(),
+            dealt: clause("into").map(|into| (into, Vec::new())),
+            quantity: clause("quantity"),
+            is_list: matches!(contents, Contents::List(_)),
+        };
+        let times = tree.node(request).get("copies").map_or(1, |times| times.whole().unwrap_or(u64::MAX));
+        supply.numbering.start_deck();
+        let mut builder = Builder { tree, request, times, supply, problems, deck, bare: Set::default() };
+        let built = match contents {
+            Contents::Values(holder) => builder.add_cards(holder, holder),
+            Contents::Sheet(sheet) => builder.add_cards(sheet.cards, sheet.id_cells),
+            Contents::List(entries) => builder.add_entries(&entries),
+        };
+        builder.problems.keep(built);
+        builder.deck
+    }
+}
+
+struct Builder<'a> {
+    tree: &'a mut Tree,
+    request: Item,
+    /// How many times over each card is dealt.
+    times: u64,
+    supply: &'a mut Supply,
+    problems: &'a mut Problems,
+    deck: Deck,
+    /// The cards so far that are bare strings.
+    bare: Set<String>,
+}
+
+impl Builder<'_> {
+    /// `id_holder` is laid out like `holder`, and has the fields that ids are made of.
+    fn add_cards(&mut self, holder: Item, id_holder: Item) -> Result<(), Problem> {
         let keyed = holder.shape() == Shape::Object;
-        let children = tree.children(holder).to_vec();
-        let into = tree.node(request).get("into").map(|name| name.item);
-        let (mut cards, mut dealt, mut bare) = (Vec::new(), Vec::new(), Set::default());
-        for (position, entry) in children.chunks(1 + usize::from(keyed)).enumerate() {
-            let card = entry[entry.len() - 1];
-            let read = id(tree, entry, position, request)
-                .and_then(|id| Ok((id, copies(tree.node(card), tree.node(request))?)));
+        let stride = 1 + usize::from(keyed);
+        let children = self.tree.children(holder).to_vec();
+        let cards = children.iter().skip(stride - 1).step_by(stride).map(|&card| self.tree.node(card));
+        if let (Some(name), Some(first)) = (self.deck.quantity.map(|name| self.tree.node(name)), cards.clone().next())
+            && cards.clone().all(|card| lookup(card, name.characters()).is_none())
+        {
+            return Err(no_field(first, name));
+        }
+        for (position, entry) in children.chunks(stride).enumerate() {
+            let card = entry[stride - 1];
+            let id_fields = self.tree.children(id_holder)[position * stride + stride - 1];
+            let read = id(self.tree, entry[0], id_fields, self.request)
+                .and_then(|id| Ok((id, quantity(self.tree.node(card), self.deck.quantity)?)));
             // A field that the first card lacks is probably misspelt, and once is enough to say so.
-            let Some((id, copies)) = problems.keep(read) else {
-                if position == 0 || problems.is_full() { break } else { continue }
+            let Some((id, count)) = self.problems.keep(read) else {
+                if position == 0 || self.problems.is_full() { break } else { continue }
             };
-            let copies = if into.is_some() { copies } else { 0 };
-            *total = total.saturating_add(copies.max(1));
-            if *total > limits::CARDS {
-                *total = limits::CARDS;
-                problems.add(too_many(request.span));
-                break;
-            }
-            // A bare string that comes again is another copy, not another card.
-            if keyed || card.shape() != Shape::Text || bare.insert(tree.node(card).characters().to_owned()) {
-                cards.push([id, card]);
-            }
+            let id = match id {
+                Some(id) if !keyed && card.shape() == Shape::Text => self.define_bare(id),
+                Some(id) => self.define(id, card),
+                None => self.define_numbered(card),
+            };
+            self.deal(id, count)?;
+        }
+        Ok(())
+    }
+
+    fn add_entries(&mut self, entries: &[Entry]) -> Result<(), Problem> {
+        for entry in entries {
+            self.define_bare(entry.name);
+            self.deal(entry.name, entry.count)?;
+        }
+        Ok(())
+    }
+
+    fn define(&mut self, id: Item, card: Item) -> Item {
+        self.deck.cards.push([id, card]);
+        id
+    }
+
+    /// A bare string that comes again is another copy, not another card.
+    fn define_bare(&mut self, name: Item) -> Item {
+        if self.bare.insert(self.tree.node(name).characters().to_owned()) {
+            self.define(name, name);
+        }
+        name
+    }
+
+    fn define_numbered(&mut self, card: Item) -> Item {
+        if let Some(id) = self.supply.numbering.known(self.tree, card) {
+            return id;
+        }
+        let id = self.supply.numbering.add(self.tree, card);
+        self.define(id, card)
+    }
+
+    fn deal(&mut self, id: Item, count: u64) -> Result<(), Problem> {
+        let copies = if self.deck.dealt.is_some() { count.saturating_mul(self.times) } else { 0 };
+        let copies = usize::try_from(copies).unwrap_or(usize::MAX);
+        self.supply.total = self.supply.total.saturating_add(copies.max(1));
+        if self.supply.total > limits::CARDS {
+            self.supply.total = limits::CARDS;
+            return Err(too_many(self.request.span));
+        }
+        if let Some((_, dealt)) = &mut self.deck.dealt {
             dealt.extend(std::iter::repeat_n(id, copies));
         }
-        Self { cards, dealt: into.map(|into| (into, dealt)) }
+        Ok(())
     }
 }
 
@@ -85,56 +178,69 @@ pub fn too_many(span: Span) -> Problem {
     Problem::new(Code::Limit, span, format!("decks pass the limit of {} cards", limits::CARDS))
 }
 
+/// Whether two names differ at most in letter case.
+pub fn same_name(left: &str, right: &str) -> bool {
+    if left.is_ascii() || right.is_ascii() {
+        return left.eq_ignore_ascii_case(right);
+    }
+    left.chars().flat_map(char::to_lowercase).eq(right.chars().flat_map(char::to_lowercase))
+}
+
+/// A card's field, by its key or by a path with dots; failing both, in any letter case.
+fn lookup<'t>(card: Node<'t>, key: &str) -> Option<Node<'t>> {
+    let in_any_case = |object: Node<'t>, key: &str| {
+        object.members().find(|(name, _)| same_name(name.characters(), key)).map(|(_, value)| value)
+    };
+    card.get(key)
+        .or_else(|| key.split('.').try_fold(card, Node::get))
+        .or_else(|| in_any_case(card, key))
+        .or_else(|| key.split('.').try_fold(card, in_any_case))
+}
+
+fn no_field(card: Node<'_>, name: Node<'_>) -> Problem {
+    Problem::new(Code::Include, card.span(), format!("this card has no field {}", quoted(name.characters())))
+        .also(name.span(), "asked for here")
+        .suggest(name.characters(), card.members().map(|(key, _)| key.characters()))
+}
+
 /// The text or number in the card's field that `name` gives.
-fn field<'t>(card: Node<'t>, name: Node<'t>) -> Result<Node<'t>, Problem> {
-    let key = name.characters();
-    let found = card.get(key).or_else(|| key.split('.').try_fold(card, Node::get));
-    match found {
-        Some(value) if matches!(value.shape(), Shape::Text | Shape::Number) => Ok(value),
-        Some(value) => Err(Problem::new(
-            Code::Include,
-            value.span(),
-            format!("this card's {} is empty, or neither text nor a number", quoted(key)),
-        )),
-        None => Err(Problem::new(Code::Include, card.span(), format!("this card has no field {}", quoted(key)))
-            .also(name.span(), "asked for here")
-            .suggest(key, card.members().map(|(key, _)| key.characters()))),
+fn id_part<'t>(card: Node<'t>, name: Node<'t>) -> Result<Node<'t>, Problem> {
+    let value = lookup(card, name.characters()).ok_or_else(|| no_field(card, name))?;
+    if !matches!(value.shape(), Shape::Text | Shape::Number) {
+        let message = format!("this card's {} is empty, or neither text nor a number", quoted(name.characters()));
+        return Err(Problem::new(Code::Include, value.span(), message));
+    }
+    Ok(value)
+}
+
+/// `first` is the card's key, or the card itself in a list. None if the card is to be numbered.
+fn id(tree: &mut Tree, first: Item, card: Item, request: Item) -> Result<Option<Item>, Problem> {
+    let (card, request) = (tree.node(card), tree.node(request));
+    let parts: Vec<Node<'_>> = match request.get("id") {
+        Some(names) => names.one_or_more().map(|name| id_part(card, name)).collect::<Result<_, _>>()?,
+        None if first.shape() == Shape::Text => return Ok(Some(first)),
+        None => super::product::id_parts(card, request),
+    };
+    match parts[..] {
+        [] => Ok(None),
+        [only] if only.is(Shape::Text) => Ok(Some(only.item)),
+        _ => {
+            let texts: Vec<&str> = parts.iter().map(|part| part.characters()).collect();
+            let (span, id) = (card.span(), texts.join(request.at("joiner").text().unwrap_or("-")));
+            Ok(Some(tree.text(span, &id)))
+        }
     }
 }
 
-fn id(tree: &mut Tree, entry: &[Item], position: usize, request: Item) -> Result<Item, Problem> {
-    let (card, request) = (tree.node(entry[entry.len() - 1]), tree.node(request));
-    let parts: Vec<Node<'_>> = match request.get("id") {
-        Some(names) => names.one_or_more().map(|name| field(card, name)).collect::<Result<_, _>>()?,
-        None if entry[0].shape() == Shape::Text => return Ok(entry[0]),
-        None => super::product::id_parts(card, request),
-    };
-    let (span, id) = match parts[..] {
-        [only] if only.is(Shape::Text) => return Ok(only.item),
-        [] => (card.span(), position.to_string()),
-        _ => (
-            card.span(),
-            parts
-                .iter()
-                .map(|part| part.characters())
-                .collect::<Vec<_>>()
-                .join(request.at("joiner").text().unwrap_or("-")),
-        ),
-    };
-    Ok(tree.text(span, &id))
-}
-
-fn copies(card: Node<'_>, request: Node<'_>) -> Result<usize, Problem> {
-    let each = match request.get("quantity").map(|name| field(card, name)).transpose()? {
-        None => 1,
-        Some(value) => value.whole().or_else(|| value.characters().trim().parse().ok()).ok_or_else(|| {
-            Problem::new(
-                Code::Include,
-                value.span(),
-                format!("a quantity is a whole number up to {}, not {}", limits::CARDS, quoted(value.characters())),
-            )
-        })?,
-    };
-    let times = request.get("copies").map_or(1, |times| times.whole().unwrap_or(u64::MAX));
-    Ok(usize::try_from(each.saturating_mul(times)).unwrap_or(usize::MAX))
+/// A card whose quantity is blank has one copy.
+fn quantity(card: Node<'_>, name: Option<Item>) -> Result<u64, Problem> {
+    let Some(value) = name.and_then(|name| lookup(card, card.tree.node(name).characters())) else { return Ok(1) };
+    let written = value.characters().trim();
+    if value.is(Shape::Null) || (value.is(Shape::Text) && written.is_empty()) {
+        return Ok(1);
+    }
+    value.whole().or_else(|| written.parse().ok()).ok_or_else(|| {
+        let message = format!("a quantity is a whole number up to {}, not {}", limits::CARDS, quoted(written));
+        Problem::new(Code::Include, value.span(), message)
+    })
 }

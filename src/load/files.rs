@@ -6,9 +6,12 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+
 use super::games;
 use crate::{
-    model::{Code, Error, Problem, Span, Tree, limits},
+    model::{Code, Error, Item, Problem, Problems, Span, Tree, limits, quoted},
     syntax::Form,
 };
 
@@ -77,7 +80,55 @@ pub(crate) fn read_table(path: &Path, resolver: &dyn Resolver) -> Result<(Vec<u8
 
 /// Adds a file to the tree. It is UTF-8, unless a byte order mark says UTF-16.
 pub(crate) fn decode(tree: &mut Tree, name: &str, bytes: Vec<u8>) -> Result<Span, Problem> {
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+    decode_as(tree, name, bytes, UTF_8, "save it as UTF-8")
+}
+
+/// Adds a deck's file to the tree, in the encoding that `label` names or else the one that is detected.
+pub(super) fn decode_deck(
+    tree: &mut Tree,
+    name: &str,
+    bytes: Vec<u8>,
+    label: Option<Item>,
+    problems: &mut Problems,
+) -> Result<Span, Problem> {
+    let mut doubt = None;
+    let encoding = if let Some(label) = label.map(|label| tree.node(label)) {
+        Encoding::for_label_no_replacement(label.characters().as_bytes()).ok_or_else(|| {
+            Problem::new(Code::Include, label.span(), format!("unknown encoding {}", quoted(label.characters())))
+                .help("use a name that browsers know, such as utf-8, utf-16le, windows-1252 or shift_jis")
+        })?
+    } else if Encoding::for_bom(&bytes).is_some() || str::from_utf8(&bytes).is_ok() {
+        UTF_8
+    } else {
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(&bytes, true);
+        let guess = detector.guess(None, Utf8Detection::Deny);
+        // A few words can mislead the detector, and no one encoding suits a file that is partly UTF-8.
+        if guess != WINDOWS_1252 || bytes.utf8_chunks().any(|chunk| !chunk.valid().is_ascii()) {
+            doubt = Some(format!("{name} is not UTF-8, and is read as {}", guess.name()));
+        }
+        guess
+    };
+    let file = decode_as(tree, name, bytes, encoding, "save it as UTF-8, or give the deck its `encoding`")?;
+    if let Some(message) = doubt {
+        let first = file.start as usize + tree.source(file).find(|character: char| !character.is_ascii()).unwrap_or(0);
+        let help = format!("if this text is right, add `encoding {:?}`; if not, name another", encoding.name());
+        problems.add(Problem::new(Code::Include, Span::new(first, first + 1), message).help(help).warning());
+    }
+    // A program that adds a byte order mark may do so to a file that has one.
+    let text = tree.source(file).trim_start_matches('\u{FEFF}');
+    Ok(Span::new(file.end as usize - text.len(), file.end as usize))
+}
+
+/// A byte order mark overrules `encoding`.
+fn decode_as(
+    tree: &mut Tree,
+    name: &str,
+    bytes: Vec<u8>,
+    encoding: &'static Encoding,
+    help: &str,
+) -> Result<Span, Problem> {
+    let (text, encoding, malformed) = encoding.decode(&bytes);
     let text =
         if text.as_ptr() == bytes.as_ptr() { String::from_utf8(bytes).unwrap_or_default() } else { text.into_owned() };
     let file = tree.add_file(name, text)?;
@@ -86,8 +137,12 @@ pub(crate) fn decode(tree: &mut Tree, name: &str, bytes: Vec<u8>) -> Result<Span
         None => Ok(file),
         Some(offset) => {
             let start = file.start as usize + offset;
-            Err(Problem::new(Code::Syntax, Span::new(start, start + 1), format!("{name} is not UTF-8 text"))
-                .help("save it as UTF-8"))
+            Err(Problem::new(
+                Code::Syntax,
+                Span::new(start, start + 1),
+                format!("{name} is not {} text", encoding.name()),
+            )
+            .help(help))
         }
     }
 }

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::{
     bundled::{DECKS, games},
-    deck::Deck,
+    contents::Contents,
+    deck::{Deck, Supply},
     files::{Resolver, decode, unreadable},
     merge::Merger,
     product,
@@ -23,7 +24,15 @@ pub fn load(
     resolver: &dyn Resolver,
     problems: &mut Problems,
 ) -> Option<Item> {
-    let mut loader = Loader { tree, resolver, problems, open: Vec::new(), seen: Set::default(), files: 0, dealt: 0 };
+    let mut loader = Loader {
+        tree,
+        resolver,
+        problems,
+        open: Vec::new(),
+        seen: Set::default(),
+        files: 0,
+        supply: Supply::default(),
+    };
     loader.open.push((resolver.identify(path), None));
     loader.table(file, path, form).filter(|_| !loader.problems.failed())
 }
@@ -36,8 +45,7 @@ struct Loader<'a> {
     open: Vec<(PathBuf, Option<Span>)>,
     seen: Set<PathBuf>,
     files: usize,
-    /// Cards that decks have defined or dealt so far.
-    dealt: usize,
+    supply: Supply,
 }
 
 impl Loader<'_> {
@@ -65,19 +73,30 @@ impl Loader<'_> {
         (!self.problems.failed()).then(|| Merger::merge(self.tree, &tables, own, decks, self.problems))
     }
 
-    /// Reads the file that `name` gives, or else the bundled one of that name.
-    fn file(&mut self, name: Item, path: &Path, bundled: &[(&str, &str)]) -> Option<(Span, bool)> {
-        let written = self.tree.node(name).characters().to_owned();
+    /// Reads the file that `name` gives, or else the bundled one of that name, and says whether it is bundled.
+    fn file(&mut self, name: Item, path: &Path, bundled: &[(&str, &str)]) -> Option<(Vec<u8>, bool)> {
+        let written = self.tree.node(name).characters();
         let file = match (self.resolver.read(path), bundled.iter().find(|(known, _)| *known == written)) {
-            (Ok(bytes), _) => decode(self.tree, &path.display().to_string(), bytes).map(|file| (file, false)),
-            (Err(_), Some((known, source))) => self.tree.add_file(known, (*source).to_owned()).map(|file| (file, true)),
+            (Ok(bytes), _) => Ok((bytes, false)),
+            (Err(_), Some(&(_, source))) => Ok((source.into(), true)),
             (Err(error), None) if written.contains('.') => Err(unreadable(path, &error)),
             (Err(error), None) => {
-                Err(unreadable(path, &error).suggest(&written, bundled.iter().map(|(known, _)| known)))
+                Err(unreadable(path, &error).suggest(written, bundled.iter().map(|(known, _)| known)))
             }
         };
-        self.problems
-            .keep(file.map_err(|problem| if problem.labels.is_empty() { problem.also(name.span, "") } else { problem }))
+        self.keep(name, file)
+    }
+
+    /// A problem with a file as a whole is shown where the file is named.
+    fn keep<T>(&mut self, name: Item, result: Result<T, Problem>) -> Option<T> {
+        self.problems.keep(
+            result.map_err(|problem| if problem.labels.is_empty() { problem.also(name.span, "") } else { problem }),
+        )
+    }
+
+    /// The path by which errors name a file.
+    fn shown(&self, name: Item, path: &Path, bundled: bool) -> PathBuf {
+        if bundled { self.tree.node(name).characters().into() } else { path.to_owned() }
     }
 
     fn included_table(&mut self, name: Item, folder: &Path) -> Option<Item> {
@@ -99,8 +118,11 @@ impl Loader<'_> {
             // Two includes may share a third, which counts once.
             return None;
         }
-        let (file, bundled) =
+        let (bytes, bundled) =
             self.file(name, &path, &games().iter().map(|game| (game.name, game.source)).collect::<Vec<_>>())?;
+        let shown = self.shown(name, &path, bundled).display().to_string();
+        let file = decode(self.tree, &shown, bytes);
+        let file = self.keep(name, file)?;
         self.open.push((identity, Some(name.span)));
         let table = self.table(file, &path, if bundled { Form::Text } else { Form::of(&path) });
         self.open.pop();
@@ -108,24 +130,21 @@ impl Loader<'_> {
     }
 
     fn deck(&mut self, request: Item, folder: &Path) -> Option<Deck> {
-        let cards = match self.tree.node(request).get("deck").map(|name| name.item) {
-            None => product::cards(self.tree, request, limits::CARDS - self.dealt),
+        let contents = match self.tree.node(request).get("deck").map(|name| name.item) {
+            None => Contents::Values(self.problems.keep(product::cards(
+                self.tree,
+                request,
+                limits::CARDS - self.supply.total,
+            ))?),
             Some(name) => {
                 let path = folder.join(self.tree.node(name).characters());
-                let (file, _) = self.file(name, &path, &DECKS)?;
-                let tabular = path
-                    .extension()
-                    .is_some_and(|extension| ["csv", "tsv"].iter().any(|known| extension.eq_ignore_ascii_case(known)));
-                if tabular || self.tree.node(request).get("delimiter").is_some() {
-                    super::csv::rows(self.tree, file, request)
-                } else {
-                    syntax::read_json(self.tree, file, Plans::Shared)
-                        .and_then(|root| super::deck::locate(self.tree.node(root), self.tree.node(request)))
-                }
+                let (bytes, bundled) = self.file(name, &path, &DECKS)?;
+                let shown = self.shown(name, &path, bundled);
+                let contents = Contents::read(self.tree, &shown, bytes, request, self.problems);
+                self.keep(name, contents)?
             }
         };
-        let cards = self.problems.keep(cards)?;
-        let deck = Deck::new(self.tree, cards, request, &mut self.dealt, self.problems);
+        let deck = Deck::new(self.tree, contents, request, &mut self.supply, self.problems);
         // A deck's cards may carry plans, so they are checked as a table's would be.
         let planned = deck.cards.iter().filter(|[_, card]| self.tree.node(*card).plan().is_some());
         let planned: Vec<Item> = planned.map(|[_, card]| *card).collect();

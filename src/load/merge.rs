@@ -1,7 +1,7 @@
 //! Lays a table over those it includes, and deals its decks.
 
-use super::deck::Deck;
-use crate::model::{Item, Map, OrderedMap, Problem, Problems, Shape, Tree, quoted};
+use super::{catalogue, deck::Deck};
+use crate::model::{Item, Map, OrderedMap, Problem, Problems, Shape, Tree};
 
 /// Keys that describe one file, and are not handed on to a table that includes it.
 const PRIVATE: [&str; 2] = ["$schema", "tests"];
@@ -33,10 +33,9 @@ impl<'a> Merger<'a> {
     ) -> Item {
         let mut merger = Self { tree, problems, sections: OrderedMap::default() };
         included.iter().for_each(|&table| merger.add_table(table, false));
-        let cards: Vec<Item> = decks.iter().flat_map(|deck| deck.cards.as_flattened()).copied().collect();
         merger.add_table(own, true);
         if !decks.is_empty() {
-            merger.add_deck_cards(cards, own);
+            merger.add_deck_cards(&decks, own);
         }
         for (into, cards) in decks.into_iter().filter_map(|deck| deck.dealt) {
             merger.deal(into, &cards);
@@ -85,9 +84,9 @@ impl<'a> Merger<'a> {
         &mut section.children
     }
 
-    fn add_deck_cards(&mut self, mut cards: Vec<Item>, own: Item) {
-        cards.append(self.section("cards", Shape::Object, own));
-        *self.section("cards", Shape::Object, own) = overlay(self.tree, &[], &cards, Some(self.problems));
+    fn add_deck_cards(&mut self, decks: &[Deck], own: Item) {
+        let declared = std::mem::take(self.section("cards", Shape::Object, own));
+        *self.section("cards", Shape::Object, own) = catalogue::join(self.tree, decks, &declared, self.problems);
     }
 
     fn deal(&mut self, into: Item, cards: &[Item]) {
@@ -116,7 +115,7 @@ impl<'a> Merger<'a> {
     }
 }
 
-/// The members of `under` with those of `over` laid on them. With `problems`, a key that comes twice is one.
+/// The members of `under` with those of `over` laid on them. With `problems`, two values for one key are one.
 fn overlay(tree: &Tree, under: &[Item], over: &[Item], mut problems: Option<&mut Problems>) -> Vec<Item> {
     let mut merged: Vec<Item> = Vec::with_capacity(under.len() + over.len());
     let mut positions: Map<&str, usize> = Map::with_capacity_and_hasher(merged.capacity() / 2, Default::default());
@@ -126,11 +125,9 @@ fn overlay(tree: &Tree, under: &[Item], over: &[Item], mut problems: Option<&mut
         if position == merged.len() {
             merged.extend(member);
         } else if let Some(problems) = &mut problems {
-            let help =
-                "each card needs its own id; use `quantity` for copies, and `plans` to give a deck's card a plan";
-            problems.add_with(|| {
-                Problem::twice(format!("the id {}", quoted(name)), merged[position].span, member[0].span).help(help)
-            });
+            if !tree.node(merged[position + 1]).same_value(tree.node(member[1])) {
+                problems.add_with(|| catalogue::repeated_id(tree.node(member[0]), merged[position]));
+            }
         } else {
             merged[position..position + 2].copy_from_slice(member);
         }

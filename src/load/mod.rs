@@ -1,12 +1,18 @@
 //! Turns a file and all that it includes into one self-contained table.
 
 mod bundled;
-mod csv;
+mod catalogue;
+mod contents;
 mod deck;
 mod files;
+mod format;
 mod include;
+mod list;
 mod merge;
+mod numbering;
+mod pointer;
 mod product;
+mod sheet;
 
 pub use bundled::{Game, games};
 pub use files::{Disk, NoFiles, Resolver, read_text, write_file};

@@ -1,0 +1,133 @@
+//! Reads delimited text, such as CSV, into a grid.
+
+use std::borrow::Cow;
+
+use super::{
+    Clauses, delimiter,
+    grid::Grid,
+    quotes::{self, Mended},
+};
+use crate::model::{Code, Item, Problem, Shape, Span, Tree};
+
+/// `usual` is the delimiter that the file's extension stands for.
+pub fn read_delimited(tree: &mut Tree, file: Span, usual: u8, clauses: &Clauses) -> Result<Grid, Problem> {
+    tree.with_source(|tree, source| {
+        let whole = &source[file.start as usize..file.end as usize];
+        let (declared, text) = delimiter::declared(whole);
+        let base = file.end as usize - text.len();
+        let delimiter = match clauses.delimiter.or(declared) {
+            Some(delimiter) => delimiter,
+            None => delimiter::choose(text, Span::new(base, file.end as usize), usual, clauses)?,
+        };
+        let mended = prepare(text, delimiter, clauses);
+        if let Some(open) = mended.unclosed {
+            let message = "this quote is not closed at the end of its cell";
+            return Err(Problem::new(Code::Syntax, Span::new(base + open, base + open + 1), message)
+                .help("inside a quoted cell, write a quote twice; if quotes are plain text, add `quotes false`"));
+        }
+        let mut reader = Reader { tree, text, bytes: &mended.bytes, base, delimiter, cells: Vec::new() };
+        reader.grid(file, clauses)
+    })
+}
+
+/// The bytes for [`records`] to read.
+pub fn prepare<'a>(text: &'a str, delimiter: u8, clauses: &Clauses) -> Mended<'a> {
+    if clauses.quotes == Some(false) {
+        Mended { bytes: Cow::Borrowed(text.as_bytes()), unclosed: None }
+    } else {
+        quotes::mend(text, delimiter)
+    }
+}
+
+pub fn records<'a>(bytes: &'a [u8], delimiter: u8, clauses: &Clauses) -> csv::Reader<&'a [u8]> {
+    let mut builder = csv::ReaderBuilder::new();
+    builder.has_headers(false).flexible(true).delimiter(delimiter).quoting(clauses.quotes != Some(false));
+    builder.from_reader(bytes)
+}
+
+struct Reader<'a> {
+    tree: &'a mut Tree,
+    text: &'a str,
+    /// The text with its quotes mended.
+    bytes: &'a [u8],
+    /// Where the text starts in the tree's source.
+    base: usize,
+    delimiter: u8,
+    cells: Vec<Item>,
+}
+
+impl Reader<'_> {
+    fn grid(&mut self, file: Span, clauses: &Clauses) -> Result<Grid, Problem> {
+        let mut grid = Grid::new(file, Some(self.delimiter));
+        let (mut records, mut record) = (records(self.bytes, self.delimiter, clauses), csv::ByteRecord::new());
+        let (mut number, mut end, mut width) = (1, 0, 0);
+        while records
+            .read_byte_record(&mut record)
+            .map_err(|error| Problem::new(Code::Syntax, file, error.to_string()))?
+        {
+            // The csv crate passes over empty lines, which count as rows.
+            let mut start = end;
+            while let Some(&byte @ (b'\r' | b'\n')) = self.bytes.get(start) {
+                number += usize::from(byte == b'\n' || self.bytes.get(start + 1) != Some(&b'\n'));
+                start += 1;
+            }
+            end = self.read_cells(&record, start, clauses.quotes != Some(false));
+            if clauses.quotes.is_none() {
+                self.check_line_breaks(width.max(record.len()))?;
+            }
+            width = record.len();
+            grid.add_row(number, self.span(start, end), &self.cells);
+        }
+        Ok(grid)
+    }
+
+    /// Returns where the record ends.
+    fn read_cells(&mut self, record: &csv::ByteRecord, mut start: usize, quoting: bool) -> usize {
+        self.cells.clear();
+        for field in record {
+            let is_enclosed = quoting && self.bytes.get(start) == Some(&b'"');
+            let quotes = if is_enclosed { 2 + field.iter().filter(|&&byte| byte == b'"').count() } else { 0 };
+            let end = start + field.len() + quotes;
+            let padded = self.text.get(start..end).unwrap_or_default();
+            let first = start + padded.len() - padded.trim_start().len();
+            let written = padded.trim();
+            let span = self.span(first, first + written.len());
+            let restored = quotes::restore(field, self.delimiter);
+            let text = restored.trim();
+            self.cells.push(if text.is_empty() {
+                Item::null(span)
+            } else if text == written {
+                Item::verbatim(Shape::Text, span, span)
+            } else if text.contains('\r') {
+                // A line break inside a cell is the same text whichever system saved it.
+                self.tree.text(span, &text.replace("\r\n", "\n").replace('\r', "\n"))
+            } else {
+                self.tree.text(span, text)
+            });
+            start = end + 1;
+        }
+        start - 1
+    }
+
+    /// Two stray quotes on different lines make one well-formed cell of all that lies between them.
+    fn check_line_breaks(&self, width: usize) -> Result<(), Problem> {
+        let written = |span: Span| {
+            self.text.get(span.start as usize - self.base..span.end as usize - self.base).unwrap_or_default()
+        };
+        let spans_lines =
+            |cell: &&Item| written(cell.span).starts_with('"') && written(cell.span).contains(['\r', '\n']);
+        let Some(cell) = self.cells.iter().find(spans_lines) else { return Ok(()) };
+        let record = self.cells[0].span.to(self.cells[self.cells.len() - 1].span);
+        if !quotes::swallows_rows(written(record), self.delimiter, width) {
+            return Ok(());
+        }
+        let Span { start, end } = cell.span;
+        Err(Problem::new(Code::Syntax, Span { start, end: start + 1 }, "this quote swallows lines that look like rows")
+            .also(Span { start: end - 1, end }, "it is closed here")
+            .help("add `quotes false` if quotes are plain text, or `quotes true` if this is one cell"))
+    }
+
+    fn span(&self, start: usize, end: usize) -> Span {
+        Span::new(self.base + start, self.base + end)
+    }
+}

@@ -1,0 +1,63 @@
+//! Decks in sheets, whether delimited text or a workbook: a header, then a card on each row.
+
+mod archive;
+mod clauses;
+mod column;
+mod delimited;
+mod delimiter;
+mod grid;
+mod header;
+mod number;
+mod page;
+mod quotes;
+mod top;
+mod totals;
+mod workbook;
+
+pub use archive::Packaging;
+pub use clauses::Clauses;
+pub use delimited::read_delimited;
+pub use delimiter::splits_into_cells;
+pub use workbook::read_workbook;
+
+use self::{grid::Grid, header::Column};
+use crate::model::{Code, Item, Problem, Problems, Shape, Tree, limits};
+
+/// A sheet's cards, as two lists with an object for each row.
+pub struct Sheet {
+    pub cards: Item,
+    /// Only the cells that make the ids, as they are written: the id of `+1` is not `1`.
+    pub id_cells: Item,
+}
+
+impl Sheet {
+    pub fn new(tree: &mut Tree, mut grid: Grid, clauses: &Clauses, problems: &mut Problems) -> Result<Self, Problem> {
+        let columns = header::take(tree, &mut grid, clauses)?;
+        // A wide header above short rows makes far more fields than the file has cells.
+        if columns.len().saturating_mul(grid.rows.len()) > grid.cell_count() + limits::CARDS {
+            let message = format!("this sheet passes the limit of {} empty cells", limits::CARDS);
+            return Err(Problem::new(Code::Limit, grid.rows[0].span, message));
+        }
+        totals::remove(tree, &mut grid, &columns, clauses)?;
+        let id_columns: Vec<Column> = columns.iter().filter(|column| column.is_id).copied().collect();
+        let id_cells = objects(tree, &grid, &id_columns);
+        column::give_types(tree, &mut grid, &columns, clauses, problems)?;
+        Ok(Self { cards: objects(tree, &grid, &columns), id_cells })
+    }
+}
+
+fn objects(tree: &mut Tree, grid: &Grid, columns: &[Column]) -> Item {
+    let (mut objects, mut members) = (Vec::with_capacity(grid.rows.len()), Vec::new());
+    for row in &grid.rows {
+        members.clear();
+        for column in columns {
+            members.extend([column.name, grid.cell(row, column.position)]);
+        }
+        objects.push(tree.object(row.span, &members));
+    }
+    tree.list(grid.file, &objects)
+}
+
+fn is_filled(cell: Item) -> bool {
+    cell.shape() != Shape::Null
+}

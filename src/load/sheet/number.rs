@@ -1,0 +1,101 @@
+//! Numbers and truth values as sheets spell them.
+
+use std::borrow::Cow;
+
+/// What comes before a number's fraction. The other mark may come between its thousands.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mark {
+    Point,
+    Comma,
+}
+
+/// A spreadsheet writes a checkbox in its own language, in capitals.
+const TRANSLATED_TRUE: [&str; 7] = ["WAHR", "VRAI", "VERDADERO", "VERDADEIRO", "VERO", "WAAR", "ИСТИНА"];
+const TRANSLATED_FALSE: [&str; 5] = ["FALSCH", "FAUX", "FALSO", "ONWAAR", "ЛОЖЬ"];
+
+pub fn truth(text: &str) -> Option<bool> {
+    if text.eq_ignore_ascii_case("true") || TRANSLATED_TRUE.contains(&text) {
+        Some(true)
+    } else if text.eq_ignore_ascii_case("false") || TRANSLATED_FALSE.contains(&text) {
+        Some(false)
+    } else {
+        None
+    }
+}
+
+pub fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Digits whose leading zero a number would lose: `007`.
+pub fn is_code(text: &str) -> bool {
+    text.len() > 1 && text.starts_with('0') && is_digits(text)
+}
+
+/// A number as JSON spells it, without an exponent.
+pub fn is_plain(text: &str) -> bool {
+    let unsigned = text.strip_prefix('-').unwrap_or(text);
+    let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, "0"));
+    is_digits(whole) && !is_code(whole) && is_digits(fraction)
+}
+
+/// Whether text is a number with one mark or the other.
+pub fn is_number(text: &str) -> bool {
+    read(text, Mark::Point).is_some() || read(text, Mark::Comma).is_some()
+}
+
+/// The number that text stands for, as JSON spells it.
+pub fn read(text: &str, mark: Mark) -> Option<Cow<'_, str>> {
+    if is_plain(text) && (mark == Mark::Point || !text.contains('.')) {
+        return Some(Cow::Borrowed(text));
+    }
+    let text: String = text.chars().map(as_ascii).collect::<Option<_>>()?;
+    let (decimal, thousands) = match mark {
+        Mark::Point => ('.', ','),
+        Mark::Comma => (',', '.'),
+    };
+    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(&text);
+    let (mantissa, exponent) = unsigned.split_at(unsigned.find(['e', 'E']).unwrap_or(unsigned.len()));
+    if let Some(power) = exponent.get(1..) {
+        let digits = power.strip_prefix(['+', '-']).unwrap_or(power);
+        if !is_digits(digits) || digits.len() > 3 {
+            return None;
+        }
+    }
+    let mut number = String::from(if text.starts_with('-') { "-" } else { "" });
+    match mantissa.split_once(decimal) {
+        None => number += &ungroup(mantissa, thousands)?,
+        Some((whole, fraction)) if is_digits(fraction) => {
+            number += &ungroup(if whole.is_empty() { "0" } else { whole }, thousands)?;
+            number += ".";
+            number += fraction;
+        }
+        Some(_) => return None,
+    }
+    Some(Cow::Owned(number + exponent))
+}
+
+/// The digits of a whole number, which may be in groups of three.
+fn ungroup(whole: &str, thousands: char) -> Option<String> {
+    let Some(separator) = whole.chars().find(|character| !character.is_ascii_digit()) else {
+        return (is_digits(whole) && !is_code(whole)).then(|| whole.to_owned());
+    };
+    let mut groups = whole.split(separator);
+    let is_grouped = [thousands, ' ', '\''].contains(&separator)
+        && groups.next().is_some_and(|first| is_digits(first) && first.len() <= 3 && !first.starts_with('0'))
+        && groups.all(|group| is_digits(group) && group.len() == 3);
+    is_grouped.then(|| whole.replace(separator, ""))
+}
+
+/// The ASCII form of a character that a number may hold.
+fn as_ascii(character: char) -> Option<char> {
+    match character {
+        '0'..='9' | '+' | '-' | '.' | ',' | 'e' | 'E' | ' ' | '\'' => Some(character),
+        '−' | '–' => Some('-'),
+        '\u{A0}' | '\u{2009}' | '\u{202F}' => Some(' '),
+        '’' => Some('\''),
+        // Full-width forms lie at a fixed distance from ASCII.
+        '０'..='９' | '＋' | '－' | '．' | '，' => char::from_u32(u32::from(character) - 0xFEE0),
+        _ => None,
+    }
+}

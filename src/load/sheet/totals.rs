@@ -1,0 +1,155 @@
+//! Finds the rows that add up a sheet, which would otherwise become cards.
+
+use super::{
+    Clauses,
+    grid::{Grid, Row},
+    header::Column,
+    number::{self, Mark},
+};
+use crate::{
+    load::deck::same_name,
+    model::{Code, Problem, Set, Tree, quoted},
+};
+
+const TOTAL_WORDS: [&str; 18] = [
+    "total",
+    "totals",
+    "subtotal",
+    "sum",
+    "average",
+    "summe",
+    "gesamt",
+    "gesamtsumme",
+    "somme",
+    "suma",
+    "soma",
+    "totale",
+    "totaal",
+    "razem",
+    "итого",
+    "всего",
+    "合計",
+    "合计",
+];
+/// What else a label may say. Any other word makes it a card's name, such as "Total Eclipse".
+const LABEL_WORDS: [&str; 10] = ["grand", "sub", "of", "all", "in", "deck", "cards", "copies", "count", "cost"];
+const MARKS: [Mark; 2] = [Mark::Point, Mark::Comma];
+
+pub fn remove(tree: &Tree, grid: &mut Grid, columns: &[Column], clauses: &Clauses) -> Result<(), Problem> {
+    if clauses.totals == Some(false) {
+        return Ok(());
+    }
+    let found = find(tree, grid, columns, clauses.totals.is_some());
+    match (found.first(), clauses.totals) {
+        (None, None) => Ok(()),
+        (None, Some(_)) => {
+            Err(Problem::new(Code::Include, clauses.span, "the sheet has no row of totals to leave out")
+                .help("label the row `Total`, or remove `totals true`"))
+        }
+        (Some(row), None) => {
+            let subject = grid.texts(tree, row).find(|text| is_label(text)).map_or("this".to_owned(), quoted);
+            Err(Problem::new(Code::Include, row.span, format!("{subject} looks like a row of totals"))
+                .help("add `totals true` to leave it out, or `totals false` if it is a card"))
+        }
+        (Some(_), Some(_)) => {
+            let numbers: Set<usize> = found.iter().map(|row| row.number).collect();
+            grid.keep_rows(|row, _| !numbers.contains(&row.number));
+            Ok(())
+        }
+    }
+}
+
+/// With `expected`, the table has said that there is such a row, so less evidence will do.
+fn find(tree: &Tree, grid: &Grid, columns: &[Column], expected: bool) -> Vec<Row> {
+    let rows = &grid.rows[..];
+    let words = |row: &Row| grid.texts(tree, row).filter(|text| !number::is_number(text));
+    let is_labelled = |row: &Row| grid.texts(tree, row).any(is_label);
+    // From here on, every row is labelled.
+    let foot = rows.iter().rposition(|row| !is_labelled(row)).map_or(0, |position| position + 1);
+    let mut sums = Sums { tree, grid, columns, whole: vec![[0.0; 2]; columns.len()], section: Vec::new() };
+    let (mut found, mut added) = (Vec::new(), 0);
+    for (position, row) in rows.iter().enumerate().skip(1) {
+        let is_last = position + 1 == rows.len();
+        if !is_last && !is_labelled(row) {
+            continue;
+        }
+        sums.add(&rows[added..position]);
+        let (numbers, matches) = sums.compare(row);
+        let is_total = if is_labelled(row) {
+            let is_bare = words(row).filter(|text| text.contains(char::is_alphanumeric)).count() == 1;
+            (is_bare && matches > 0) || (position >= foot && (is_bare || expected || matches > 0))
+        } else if expected {
+            found.is_empty() && matches > 0
+        } else {
+            // Without a label, it must lack the name that the card above it has.
+            let is_nameless = words(row).next().is_none() && words(&rows[position - 1]).next().is_some();
+            position > 1 && is_nameless && numbers > 0 && matches == numbers
+        };
+        added = position;
+        if is_total {
+            found.push(row.clone());
+            sums.section.clear();
+            added += 1;
+        }
+    }
+    found
+}
+
+/// Each column's sum so far. The decimal mark is not yet known, so there is a sum for each.
+struct Sums<'a> {
+    tree: &'a Tree,
+    grid: &'a Grid,
+    columns: &'a [Column],
+    whole: Vec<[f64; 2]>,
+    /// Since the last row of totals.
+    section: Vec<[f64; 2]>,
+}
+
+impl Sums<'_> {
+    fn values(&self, row: &Row, column: usize) -> [Option<f64>; 2] {
+        let text = self.tree.node(self.grid.cell(row, self.columns[column].position)).characters();
+        if text.starts_with(char::is_alphabetic) {
+            return [None; 2];
+        } else if number::is_digits(text) {
+            return [text.parse().ok(); 2];
+        }
+        MARKS.map(|mark| number::read(text, mark)?.parse().ok())
+    }
+
+    fn add(&mut self, rows: &[Row]) {
+        self.section.resize(self.columns.len(), [0.0; 2]);
+        for row in rows {
+            for column in 0..self.columns.len() {
+                for (mark, value) in self.values(row, column).into_iter().enumerate() {
+                    self.whole[column][mark] += value.unwrap_or(0.0);
+                    self.section[column][mark] += value.unwrap_or(0.0);
+                }
+            }
+        }
+    }
+
+    /// How many numbers a row has, zeros apart, and how many of those are their column's sum.
+    fn compare(&self, row: &Row) -> (usize, usize) {
+        let (mut numbers, mut matches) = (0, 0);
+        for column in 0..self.columns.len() {
+            let values = self.values(row, column).map(|value| value.filter(|&value| value != 0.0));
+            let is_sum = |mark: usize| {
+                let sums = [self.whole[column][mark], self.section[column][mark]];
+                values[mark].is_some_and(|value| sums.iter().any(|sum| (sum - value).abs() <= 1e-9 * value.abs()))
+            };
+            numbers += usize::from(values.iter().any(Option::is_some));
+            matches += usize::from((0..MARKS.len()).any(is_sum));
+        }
+        (numbers, matches)
+    }
+}
+
+fn is_label(text: &str) -> bool {
+    let among = |known: &[&str], word: &str| known.iter().any(|known| same_name(known, word));
+    let mut words = text.split([' ', ':', '-', '(', ')']).filter(|word| !word.is_empty());
+    // This runs on every cell, and most fail the first two tests.
+    (3..=30).contains(&text.len())
+        && !text.bytes().any(|byte| byte.is_ascii_digit())
+        && words.clone().all(|word| among(&TOTAL_WORDS, word) || among(&LABEL_WORDS, word))
+        && words.any(|word| among(&TOTAL_WORDS, word))
+}
