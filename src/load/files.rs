@@ -102,9 +102,11 @@ pub(super) fn decode_deck(
     } else {
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
         detector.feed(&bytes, true);
-        let guess = detector.guess(None, Utf8Detection::Deny);
+        // The detector takes its hint as a country's domain. Without one, `£5` is Polish.
+        let guess = detector.guess(Some(b"uk"), Utf8Detection::Deny);
+        let is_western = guess == WINDOWS_1252 && detector.guess(None, Utf8Detection::Deny) == guess;
         // A few words can mislead the detector, and no one encoding suits a file that is partly UTF-8.
-        if guess != WINDOWS_1252 || bytes.utf8_chunks().any(|chunk| !chunk.valid().is_ascii()) {
+        if !is_western || bytes.utf8_chunks().any(|chunk| !chunk.valid().is_ascii()) {
             doubt = Some(format!("{name} is not UTF-8, and is read as {}", guess.name()));
         }
         guess

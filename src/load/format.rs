@@ -88,7 +88,7 @@ pub fn check_signature(name: &str, extension: &str, bytes: &[u8]) -> Result<(), 
         }
         (FileFormat::OfficeOpenXmlSpreadsheet, _) => Err(unread(name, "a binary Excel workbook (.xlsb)")),
         (FileFormat::ArbitraryBinaryData, None) => Ok(()),
-        (format, _) => Err(unread(name, &format!("in the format {} (.{})", format.name(), format.extension()))),
+        (format, _) => Err(unread(name, &format!("a .{} file ({})", format.extension(), format.name()))),
     }
 }
 

@@ -23,6 +23,7 @@ mod page;
 mod player;
 mod search;
 mod semantics;
+mod sheets;
 mod solver;
 mod support;
 mod undo;

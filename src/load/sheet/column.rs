@@ -47,6 +47,8 @@ struct Survey {
     /// `(3)`, `3-`
     accountants_negative: Option<Item>,
     formula_error: Option<Item>,
+    /// `$2`, `3 kg`
+    amount: Option<Item>,
 }
 
 pub fn give_types(
@@ -77,7 +79,9 @@ pub fn give_types(
                 Err(problem) => return Err(problem),
             },
         };
-        survey.warn(tree, problems);
+        if !column.is_id {
+            survey.warn(tree, clauses, problems);
+        }
         grid.change_column(column.position, |cell| typed(tree, cell, typing));
     }
     Ok(())
@@ -135,11 +139,13 @@ impl Survey {
             self.formula_error = self.formula_error.or(Some(cell.item));
         } else if text.eq_ignore_ascii_case("n/a") || !text.contains(char::is_alphanumeric) {
             self.placeholders += 1;
+        } else if !text.starts_with(char::is_alphabetic) && number::is_amount(text) {
+            self.amount = self.amount.or(Some(cell.item));
         } else if text.matches(char::is_alphabetic).nth(1).is_some() {
             self.words += 1;
         } else if bracketed.or(text.strip_suffix('-')).is_some_and(number::is_number) {
             self.accountants_negative = self.accountants_negative.or(Some(cell.item));
-        } else if text.split([',', '.']).all(number::is_digits) {
+        } else if text.starts_with(char::is_numeric) && text.split([',', '.']).all(number::is_digits) {
             self.has_list = true;
         }
     }
@@ -188,7 +194,7 @@ impl Survey {
         }
     }
 
-    fn warn(&self, tree: &Tree, problems: &mut Problems) {
+    fn warn(&self, tree: &Tree, clauses: &Clauses, problems: &mut Problems) {
         let mut warn = |cell: Item, cause: &str, help: &str| {
             let message = format!("{} {cause}, and is read as text", quoted(tree.node(cell).characters()));
             problems.add(Problem::new(Code::Include, cell.span, message).help(help).warning());
@@ -196,8 +202,19 @@ impl Survey {
         if let Some(cell) = self.formula_error {
             warn(cell, "is a formula's error", "mend the formula, or empty the cell");
         }
-        if let Some(cell) = self.accountants_negative.filter(|_| self.numbers > 0 && self.words == 0) {
-            warn(cell, "stands among numbers", "write a negative number with its minus sign first");
+        // A table that gives `decimal` has said how its numbers are written.
+        if self.words > 0 || clauses.decimal.is_some() {
+            return;
+        }
+        if let Some(cell) = self.accountants_negative.filter(|_| self.numbers > 0) {
+            warn(
+                cell,
+                "stands among numbers",
+                "for a negative number, put a minus sign first; for text, add `decimal`",
+            );
+        }
+        if let Some(cell) = self.amount {
+            warn(cell, "has a unit", "for a number, move the unit to the header; for text, add `decimal`");
         }
     }
 }

@@ -60,6 +60,7 @@ impl Reader<'_> {
     fn grid(&mut self, file: Span, clauses: &Clauses) -> Result<Grid, Problem> {
         let mut grid = Grid::new(file, Some(self.delimiter));
         let (mut records, mut record) = (records(self.bytes, self.delimiter, clauses), csv::ByteRecord::new());
+        let may_swallow = clauses.quotes.is_none() && self.text.contains('"');
         let (mut number, mut end, mut width) = (1, 0, 0);
         while records
             .read_byte_record(&mut record)
@@ -72,7 +73,7 @@ impl Reader<'_> {
                 start += 1;
             }
             end = self.read_cells(&record, start, clauses.quotes != Some(false));
-            if clauses.quotes.is_none() {
+            if may_swallow {
                 self.check_line_breaks(width.max(record.len()))?;
             }
             width = record.len();
@@ -92,7 +93,8 @@ impl Reader<'_> {
             let first = start + padded.len() - padded.trim_start().len();
             let written = padded.trim();
             let span = self.span(first, first + written.len());
-            let restored = quotes::restore(field, self.delimiter);
+            let restored =
+                if field == padded.as_bytes() { padded.into() } else { quotes::restore(field, self.delimiter) };
             let text = restored.trim();
             self.cells.push(if text.is_empty() {
                 Item::null(span)

@@ -26,7 +26,7 @@ use crate::model::{Code, Item, Problem, Problems, Shape, Tree, limits};
 /// A sheet's cards, as two lists with an object for each row.
 pub struct Sheet {
     pub cards: Item,
-    /// Only the cells that make the ids, as they are written: the id of `+1` is not `1`.
+    /// The cells that make the ids, as they are written: the id of `+1` is not `1`.
     pub id_cells: Item,
 }
 
@@ -40,9 +40,16 @@ impl Sheet {
         }
         totals::remove(tree, &mut grid, &columns, clauses)?;
         let id_columns: Vec<Column> = columns.iter().filter(|column| column.is_id).copied().collect();
-        let id_cells = objects(tree, &grid, &id_columns);
+        // Typing leaves a word or plain digits as written, and then the cards themselves will do.
+        let may_change = |cell: Item| {
+            let text = tree.node(cell).characters();
+            number::truth(text).is_some() || (!number::is_digits(text) && number::is_number(text))
+        };
+        let ids_may_change = id_columns.iter().any(|column| grid.column(&grid.rows, column.position).any(may_change));
+        let id_cells = ids_may_change.then(|| objects(tree, &grid, &id_columns));
         column::give_types(tree, &mut grid, &columns, clauses, problems)?;
-        Ok(Self { cards: objects(tree, &grid, &columns), id_cells })
+        let cards = objects(tree, &grid, &columns);
+        Ok(Self { cards, id_cells: id_cells.unwrap_or(cards) })
     }
 }
 

@@ -35,8 +35,8 @@ pub fn is_code(text: &str) -> bool {
 /// A number as JSON spells it, without an exponent.
 pub fn is_plain(text: &str) -> bool {
     let unsigned = text.strip_prefix('-').unwrap_or(text);
-    let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, "0"));
-    is_digits(whole) && !is_code(whole) && is_digits(fraction)
+    let (whole, rest) = unsigned.split_at(unsigned.bytes().take_while(u8::is_ascii_digit).count());
+    !whole.is_empty() && !is_code(whole) && (rest.is_empty() || rest.strip_prefix('.').is_some_and(is_digits))
 }
 
 /// Whether text is a number with one mark or the other.
@@ -44,10 +44,25 @@ pub fn is_number(text: &str) -> bool {
     read(text, Mark::Point).is_some() || read(text, Mark::Comma).is_some()
 }
 
+/// A number with its unit: `$2`, `50%`, `3 kg`.
+pub fn is_amount(text: &str) -> bool {
+    let is_sign = |character: char| matches!(character, '$' | '€' | '£' | '¥' | '%');
+    let is_unit = |word: &str| (1..=3).contains(&word.len()) && word.bytes().all(|byte| byte.is_ascii_lowercase());
+    let signed = text.strip_prefix(is_sign).or_else(|| text.strip_suffix(is_sign));
+    let bare = signed.or_else(|| text.rsplit_once(' ').filter(|(_, word)| is_unit(word)).map(|(number, _)| number));
+    bare.is_some_and(|number| is_number(number.trim()))
+}
+
 /// The number that text stands for, as JSON spells it.
 pub fn read(text: &str, mark: Mark) -> Option<Cow<'_, str>> {
+    as_ascii(text.chars().next()?)?;
     if is_plain(text) && (mark == Mark::Point || !text.contains('.')) {
         return Some(Cow::Borrowed(text));
+    } else if let Some((whole, fraction)) = text.split_once(',')
+        && (is_digits(whole) && !is_code(whole) && is_digits(fraction) && fraction.len() != 3)
+    {
+        // The commonest other spelling needs none of the work below.
+        return (mark == Mark::Comma).then(|| Cow::Owned([whole, ".", fraction].concat()));
     }
     let text: String = text.chars().map(as_ascii).collect::<Option<_>>()?;
     let (decimal, thousands) = match mark {

@@ -29,7 +29,7 @@ pub fn mend(text: &str, delimiter: u8) -> Mended<'_> {
     let source = text.as_bytes();
     let mut mended = Mended { bytes: Cow::Borrowed(source), unclosed: None };
     let mut next = 0;
-    while let Some(distance) = source[next..].iter().position(|&byte| byte == b'"') {
+    while let Some(distance) = text[next..].find('"') {
         let open = next + distance;
         next = open + 1;
         let start = open - source[..open].iter().rev().take_while(|&&byte| is_padding(byte, delimiter)).count();

@@ -6,10 +6,7 @@ use super::{
     header::Column,
     number::{self, Mark},
 };
-use crate::{
-    load::deck::same_name,
-    model::{Code, Problem, Set, Tree, quoted},
-};
+use crate::model::{Code, Problem, Set, Tree, quoted};
 
 const TOTAL_WORDS: [&str; 18] = [
     "total",
@@ -63,7 +60,8 @@ pub fn remove(tree: &Tree, grid: &mut Grid, columns: &[Column], clauses: &Clause
 fn find(tree: &Tree, grid: &Grid, columns: &[Column], expected: bool) -> Vec<Row> {
     let rows = &grid.rows[..];
     let words = |row: &Row| grid.texts(tree, row).filter(|text| !number::is_number(text));
-    let is_labelled = |row: &Row| grid.texts(tree, row).any(is_label);
+    let is_labelled =
+        |row: &Row| grid.texts(tree, row).find(|text| text.starts_with(char::is_alphabetic)).is_some_and(is_label);
     // From here on, every row is labelled.
     let foot = rows.iter().rposition(|row| !is_labelled(row)).map_or(0, |position| position + 1);
     let mut sums = Sums { tree, grid, columns, whole: vec![[0.0; 2]; columns.len()], section: Vec::new() };
@@ -73,6 +71,11 @@ fn find(tree: &Tree, grid: &Grid, columns: &[Column], expected: bool) -> Vec<Row
         if !is_last && !is_labelled(row) {
             continue;
         }
+        // Without a label, it must lack the name that the card above it has.
+        let is_nameless = words(row).next().is_none() && words(&rows[position - 1]).next().is_some();
+        if !is_labelled(row) && !expected && !is_nameless {
+            break;
+        }
         sums.add(&rows[added..position]);
         let (numbers, matches) = sums.compare(row);
         let is_total = if is_labelled(row) {
@@ -81,9 +84,7 @@ fn find(tree: &Tree, grid: &Grid, columns: &[Column], expected: bool) -> Vec<Row
         } else if expected {
             found.is_empty() && matches > 0
         } else {
-            // Without a label, it must lack the name that the card above it has.
-            let is_nameless = words(row).next().is_none() && words(&rows[position - 1]).next().is_some();
-            position > 1 && is_nameless && numbers > 0 && matches == numbers
+            position > 1 && numbers > 0 && matches == numbers
         };
         added = position;
         if is_total {
@@ -145,11 +146,17 @@ impl Sums<'_> {
 }
 
 fn is_label(text: &str) -> bool {
-    let among = |known: &[&str], word: &str| known.iter().any(|known| same_name(known, word));
-    let mut words = text.split([' ', ':', '-', '(', ')']).filter(|word| !word.is_empty());
-    // This runs on every cell, and most fail the first two tests.
-    (3..=30).contains(&text.len())
-        && !text.bytes().any(|byte| byte.is_ascii_digit())
-        && words.clone().all(|word| among(&TOTAL_WORDS, word) || among(&LABEL_WORDS, word))
-        && words.any(|word| among(&TOTAL_WORDS, word))
+    // This runs on every row, and the cheap tests turn most away.
+    if !(3..=30).contains(&text.len()) || text.bytes().any(|byte| byte.is_ascii_digit()) {
+        return false;
+    }
+    let mut has_total = false;
+    for word in text.to_lowercase().split([' ', ':', '-', '(', ')']).filter(|word| !word.is_empty()) {
+        if TOTAL_WORDS.contains(&word) {
+            has_total = true;
+        } else if !LABEL_WORDS.contains(&word) {
+            return false;
+        }
+    }
+    has_total
 }
