@@ -44,7 +44,8 @@ pub fn join(tree: &Tree, decks: &[Deck], declared: &[Item], problems: &mut Probl
     for deck in decks {
         let names = deck.cards.iter().filter(|card| is_bare(tree, card)).map(|&[id, _]| id);
         let is_from_deck = |id: Item| is_described(id) && listing(id).deck < decks.len();
-        if !(deck.is_list && has_pool) && !names.clone().any(is_from_deck) {
+        let picks_cards = (deck.is_list && has_pool) || names.clone().any(is_from_deck);
+        if !picks_cards {
             continue;
         }
         for id in names.filter(|&id| !is_described(id)) {

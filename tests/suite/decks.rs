@@ -98,6 +98,8 @@ fn a_deck_that_is_unclear_is_refused_with_its_cause() {
         ("deck.csv", b"name,cost\nOgre,1\n", "header 7"),
         ("deck.csv", b"name,cost\nOgre,1\nElf,2\nTotal,3\n", ""),
         ("deck.csv", b"name,cost\nOgre,1\nElf,2\n,3\n", ""),
+        ("deck.csv", b"name,cost\nOgre,1\nElf,2\n\nPrices in gold\n", ""),
+        ("deck.csv", b"Monsters\nname\nOgre\nElf\n", ""),
         ("deck.csv", b"name,cost\nOgre,1\nElf,2\n", "totals true"),
         ("deck.csv", b"name,text,cost\nOgre,\",1\nElf,\",2\n", ""),
         ("deck.csv", b"a,b;c\nd,e;f\n", ""),

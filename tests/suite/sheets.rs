@@ -66,6 +66,7 @@ fn a_clause_settles_what_is_unclear() {
         ("a,b\n,kg\nLamp,0.5,note\nRope,2\n", r#"header 2 columns [name, cost, ""]"#),
         ("name;cost\nLamp;0,500\nRope;2\nSumme;2,5\n", "totals true"),
         ("name,cost\nLamp,0.5\nSubtotal,0.5\nRope,2\nSubtotal,2\nGrand total:,2.5\n", "totals true"),
+        ("name,cost\nLamp,0.5\nRope,2\nTotal: 2 cards,\n\nPrices in gold\n", "totals true"),
         ("name,cost\nLamp,0.5\nRope,2\nYhteensä,2.5\n", "totals true"),
     ] {
         let costs = |cards: Value| {

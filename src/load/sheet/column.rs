@@ -82,7 +82,9 @@ pub fn give_types(
         if !column.is_id {
             survey.warn(tree, clauses, problems);
         }
-        grid.change_column(column.position, |cell| typed(tree, cell, typing));
+        if survey.numbers + survey.truths > 0 {
+            grid.change_column(column.position, |cell| typed(tree, cell, typing));
+        }
     }
     Ok(())
 }
@@ -108,7 +110,7 @@ impl Survey {
         let text = cell.characters();
         self.filled += 1;
         if text.starts_with(char::is_alphabetic) {
-            return self.add_text(cell);
+            return self.add_word(text);
         } else if number::is_code(text) {
             self.has_code = true;
             return;
@@ -132,21 +134,29 @@ impl Survey {
     fn add_text(&mut self, cell: Node<'_>) {
         let text = cell.characters();
         let bracketed = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
-        if number::truth(text).is_some() {
-            self.truths += 1;
-        } else if text.starts_with('#') && FORMULA_ERRORS.contains(&text) {
+        if FORMULA_ERRORS.contains(&text) {
             self.placeholders += 1;
             self.formula_error = self.formula_error.or(Some(cell.item));
-        } else if text.eq_ignore_ascii_case("n/a") || !text.contains(char::is_alphanumeric) {
+        } else if !text.contains(char::is_alphanumeric) {
             self.placeholders += 1;
-        } else if !text.starts_with(char::is_alphabetic) && number::is_amount(text) {
+        } else if number::is_amount(text) {
             self.amount = self.amount.or(Some(cell.item));
-        } else if text.matches(char::is_alphabetic).nth(1).is_some() {
-            self.words += 1;
         } else if bracketed.or(text.strip_suffix('-')).is_some_and(number::is_number) {
             self.accountants_negative = self.accountants_negative.or(Some(cell.item));
-        } else if text.starts_with(char::is_numeric) && text.split([',', '.']).all(number::is_digits) {
+        } else if text.split([',', '.']).all(number::is_digits) {
             self.has_list = true;
+        } else {
+            self.add_word(text);
+        }
+    }
+
+    fn add_word(&mut self, text: &str) {
+        if number::truth(text).is_some() {
+            self.truths += 1;
+        } else if text.eq_ignore_ascii_case("n/a") {
+            self.placeholders += 1;
+        } else if text.chars().filter(|character| character.is_alphabetic()).nth(1).is_some() {
+            self.words += 1;
         }
     }
 

@@ -90,25 +90,31 @@ impl Reader<'_> {
             let quotes = if is_enclosed { 2 + field.iter().filter(|&&byte| byte == b'"').count() } else { 0 };
             let end = start + field.len() + quotes;
             let padded = self.text.get(start..end).unwrap_or_default();
-            let first = start + padded.len() - padded.trim_start().len();
-            let written = padded.trim();
+            let written = padded.trim_start();
+            let first = start + padded.len() - written.len();
+            let written = written.trim_end();
             let span = self.span(first, first + written.len());
-            let restored =
-                if field == padded.as_bytes() { padded.into() } else { quotes::restore(field, self.delimiter) };
-            let text = restored.trim();
-            self.cells.push(if text.is_empty() {
+            let cell = if is_enclosed || field != padded.as_bytes() {
+                self.rewritten(field, span)
+            } else if written.is_empty() {
                 Item::null(span)
-            } else if text == written {
-                Item::verbatim(Shape::Text, span, span)
-            } else if text.contains('\r') {
-                // A line break inside a cell is the same text whichever system saved it.
-                self.tree.text(span, &text.replace("\r\n", "\n").replace('\r', "\n"))
             } else {
-                self.tree.text(span, text)
-            });
+                Item::verbatim(Shape::Text, span, span)
+            };
+            self.cells.push(cell);
             start = end + 1;
         }
         start - 1
+    }
+
+    /// A cell whose text is not simply what stands in the file.
+    fn rewritten(&mut self, field: &[u8], span: Span) -> Item {
+        match quotes::restore(field, self.delimiter).trim() {
+            "" => Item::null(span),
+            // A line break inside a cell is the same text whichever system saved it.
+            text if text.contains('\r') => self.tree.text(span, &text.replace("\r\n", "\n").replace('\r', "\n")),
+            text => self.tree.text(span, text),
+        }
     }
 
     /// Two stray quotes on different lines make one well-formed cell of all that lies between them.

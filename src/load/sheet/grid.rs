@@ -42,11 +42,13 @@ impl Grid {
         self.cells.len()
     }
 
+    #[inline]
     pub fn cells(&self, row: &Row) -> &[Item] {
         &self.cells[row.cells.clone()]
     }
 
     /// A row that stops short is empty from there on.
+    #[inline]
     pub fn cell(&self, row: &Row, position: usize) -> Item {
         self.cells(row).get(position).copied().unwrap_or(Item::null(row.span))
     }

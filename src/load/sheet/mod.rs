@@ -43,7 +43,7 @@ impl Sheet {
         // Typing leaves a word or plain digits as written, and then the cards themselves will do.
         let may_change = |cell: Item| {
             let text = tree.node(cell).characters();
-            number::truth(text).is_some() || (!number::is_digits(text) && number::is_number(text))
+            number::truth(text).is_some() || (!text.starts_with(char::is_alphabetic) && !number::is_digits(text))
         };
         let ids_may_change = id_columns.iter().any(|column| grid.column(&grid.rows, column.position).any(may_change));
         let id_cells = ids_may_change.then(|| objects(tree, &grid, &id_columns));
@@ -65,6 +65,7 @@ fn objects(tree: &mut Tree, grid: &Grid, columns: &[Column]) -> Item {
     tree.list(grid.file, &objects)
 }
 
+#[inline]
 fn is_filled(cell: Item) -> bool {
     cell.shape() != Shape::Null
 }

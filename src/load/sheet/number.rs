@@ -14,15 +14,18 @@ const TRANSLATED_TRUE: [&str; 7] = ["WAHR", "VRAI", "VERDADERO", "VERDADEIRO", "
 const TRANSLATED_FALSE: [&str; 5] = ["FALSCH", "FAUX", "FALSO", "ONWAAR", "ЛОЖЬ"];
 
 pub fn truth(text: &str) -> Option<bool> {
-    if text.eq_ignore_ascii_case("true") || TRANSLATED_TRUE.contains(&text) {
+    // This runs on every word of a sheet, and few have a capital second letter.
+    let may_be_translated = text.as_bytes().get(1).is_some_and(|&byte| byte.is_ascii_uppercase() || !byte.is_ascii());
+    if text.eq_ignore_ascii_case("true") || (may_be_translated && TRANSLATED_TRUE.contains(&text)) {
         Some(true)
-    } else if text.eq_ignore_ascii_case("false") || TRANSLATED_FALSE.contains(&text) {
+    } else if text.eq_ignore_ascii_case("false") || (may_be_translated && TRANSLATED_FALSE.contains(&text)) {
         Some(false)
     } else {
         None
     }
 }
 
+#[inline]
 pub fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }

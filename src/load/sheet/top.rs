@@ -133,8 +133,9 @@ impl<'a> Top<'a> {
             !is_filled(self.grid.cell(&self.rows[next], position))
                 && self.below(next, position).filter(|text| !is_value(text)).count() == self.rows.len() - next - 1
         };
+        let is_one_column = self.texts(header).count() == 1;
         let (upper, lower) = (self.rows[header].number, self.rows[next].number);
-        let (message, help) = if above_values > 0 && self.has_name(next) && !self.has_name(header) {
+        let (message, help) = if (above_values > 0 || is_one_column) && self.has_name(next) && !self.has_name(header) {
             ("it is not clear which row is the header", format!("add `header {lower}` for this one"))
         } else if above_values == self.texts(next).count() && self.filled(header).any(is_left_empty) {
             ("this row looks like units, not a card", format!("leave it out with `header {lower}` and `columns`"))

@@ -1,4 +1,4 @@
-//! Finds the rows that add up a sheet, which would otherwise become cards.
+//! Finds the rows that add up a sheet, and the notes below it, which would otherwise become cards.
 
 use super::{
     Clauses,
@@ -36,7 +36,10 @@ pub fn remove(tree: &Tree, grid: &mut Grid, columns: &[Column], clauses: &Clause
     if clauses.totals == Some(false) {
         return Ok(());
     }
-    let found = find(tree, grid, columns, clauses.totals.is_some());
+    let (body, notes) = grid.rows.split_at(notes_start(tree, grid));
+    let mut found = find(tree, grid, body, columns, clauses.totals.is_some());
+    let kind = if found.is_empty() { "a note below the cards" } else { "a row of totals" };
+    found.extend_from_slice(notes);
     match (found.first(), clauses.totals) {
         (None, None) => Ok(()),
         (None, Some(_)) => {
@@ -45,7 +48,7 @@ pub fn remove(tree: &Tree, grid: &mut Grid, columns: &[Column], clauses: &Clause
         }
         (Some(row), None) => {
             let subject = grid.texts(tree, row).find(|text| is_label(text)).map_or("this".to_owned(), quoted);
-            Err(Problem::new(Code::Include, row.span, format!("{subject} looks like a row of totals"))
+            Err(Problem::new(Code::Include, row.span, format!("{subject} looks like {kind}"))
                 .help("add `totals true` to leave it out, or `totals false` if it is a card"))
         }
         (Some(_), Some(_)) => {
@@ -56,9 +59,17 @@ pub fn remove(tree: &Tree, grid: &mut Grid, columns: &[Column], clauses: &Clause
     }
 }
 
+/// Where the lone cells start that an empty row parts from cards that all have more.
+fn notes_start(tree: &Tree, grid: &Grid) -> usize {
+    let rows = &grid.rows;
+    let is_lone = |row: &Row| grid.texts(tree, row).nth(1).is_none();
+    let foot = rows.iter().rposition(|row| !is_lone(row)).map_or(rows.len(), |position| position + 1);
+    let after_gap = (foot..rows.len()).find(|&row| rows[row].number > rows[row - 1].number + 1);
+    after_gap.filter(|_| !rows[..foot].iter().any(is_lone)).unwrap_or(rows.len())
+}
+
 /// With `expected`, the table has said that there is such a row, so less evidence will do.
-fn find(tree: &Tree, grid: &Grid, columns: &[Column], expected: bool) -> Vec<Row> {
-    let rows = &grid.rows[..];
+fn find(tree: &Tree, grid: &Grid, rows: &[Row], columns: &[Column], expected: bool) -> Vec<Row> {
     let words = |row: &Row| grid.texts(tree, row).filter(|text| !number::is_number(text));
     let is_labelled =
         |row: &Row| grid.texts(tree, row).find(|text| text.starts_with(char::is_alphabetic)).is_some_and(is_label);
@@ -146,12 +157,14 @@ impl Sums<'_> {
 }
 
 fn is_label(text: &str) -> bool {
+    // What follows may be anything, as in `Total: 2 cards`.
+    let text = &text[..text.bytes().position(|byte| matches!(byte, b':' | b'(')).unwrap_or(text.len())];
     // This runs on every row, and the cheap tests turn most away.
     if !(3..=30).contains(&text.len()) || text.bytes().any(|byte| byte.is_ascii_digit()) {
         return false;
     }
     let mut has_total = false;
-    for word in text.to_lowercase().split([' ', ':', '-', '(', ')']).filter(|word| !word.is_empty()) {
+    for word in text.to_lowercase().split([' ', '-']).filter(|word| !word.is_empty()) {
         if TOTAL_WORDS.contains(&word) {
             has_total = true;
         } else if !LABEL_WORDS.contains(&word) {
