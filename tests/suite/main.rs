@@ -26,6 +26,7 @@ mod page;
 mod player;
 mod search;
 mod semantics;
+mod sheets;
 mod solver;
 mod support;
 mod undo;
