@@ -1,6 +1,6 @@
 //! Joins the cards of a table and of all its decks, with one card for each id.
 
-use super::deck::{Deck, same_name};
+use super::{deck::Deck, likeness::same_card};
 use crate::model::{Code, Item, Map, Node, Problem, Problems, Shape, Tree, quoted};
 
 /// Where a card is among the members, and which deck last gave it.
@@ -72,25 +72,4 @@ fn is_bare(tree: &Tree, &[id, card]: &[Item; 2]) -> bool {
 /// Whether a card is nothing but its id, as in a deck list.
 fn only_names(card: Node<'_>, id: Node<'_>) -> bool {
     card.is(Shape::Text) && card.characters() == id.characters()
-}
-
-/// Two decks may differ in their empty fields, their headers' letter case and how many copies they deal.
-fn same_card(left: Node<'_>, right: Node<'_>, quantities: [Option<&str>; 2]) -> bool {
-    if !left.is(Shape::Object) || !right.is(Shape::Object) {
-        return left.same_value(right);
-    }
-    let (left, right) = (fields(left, quantities), fields(right, quantities));
-    left.len() == right.len()
-        && left
-            .iter()
-            .zip(&right)
-            .all(|((key, value), (other_key, other))| key == other_key && value.same_value(*other))
-}
-
-fn fields<'t>(card: Node<'t>, quantities: [Option<&str>; 2]) -> Vec<(String, Node<'t>)> {
-    let is_quantity = |key: Node<'_>| quantities.iter().flatten().any(|name| same_name(name, key.characters()));
-    let members = card.members().filter(|&(key, value)| !value.is(Shape::Null) && !is_quantity(key));
-    let mut fields: Vec<_> = members.map(|(key, value)| (key.characters().to_lowercase(), value)).collect();
-    fields.sort_by(|left, right| left.0.cmp(&right.0));
-    fields
 }

@@ -31,7 +31,7 @@ impl Contents {
         problems: &mut Problems,
     ) -> Result<Self, Problem> {
         let name = path.display().to_string();
-        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let extension = format::extension(path);
         let clauses = Clauses::new(tree.node(request))?;
         if let Some(packaging) = Packaging::of(&bytes) {
             refuse_clauses(tree.node(request), "a workbook", &["at", "delimiter", "quotes", "encoding"])?;
@@ -41,7 +41,7 @@ impl Contents {
         let encoding = tree.node(request).get("encoding").map(|label| label.item);
         format::check_signature(&name, &extension, &bytes)?;
         let file = decode_deck(tree, &name, bytes, encoding, problems)?;
-        let not_for_json = ["sheet", "header", "columns", "decimal", "totals", "quotes"];
+        let not_for_json = ["sheet", "header", "columns", "decimal", "totals", "quotes", "delimiter"];
         match Format::of(&name, &extension, tree.source(file), &clauses)? {
             Format::Json => {
                 refuse_clauses(tree.node(request), "JSON", &not_for_json)?;

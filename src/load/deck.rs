@@ -111,6 +111,7 @@ impl Builder<'_> {
         {
             return Err(no_field(first, name));
         }
+        self.deck.cards.reserve(children.len() / stride);
         for (position, entry) in children.chunks(stride).enumerate() {
             let card = entry[stride - 1];
             let id_fields = self.tree.children(id_holder)[position * stride + stride - 1];
@@ -152,10 +153,10 @@ impl Builder<'_> {
     }
 
     fn define_numbered(&mut self, card: Item) -> Item {
-        if let Some(id) = self.supply.numbering.known(self.tree, card) {
+        if let Some(id) = self.supply.numbering.known(self.tree, card, self.deck.quantity) {
             return id;
         }
-        let id = self.supply.numbering.add(self.tree, card);
+        let id = self.supply.numbering.add(self.tree, card, self.deck.quantity);
         self.define(id, card)
     }
 
@@ -217,6 +218,13 @@ fn id_part<'t>(card: Node<'t>, name: Node<'t>) -> Result<Node<'t>, Problem> {
 fn id(tree: &mut Tree, first: Item, card: Item, request: Item) -> Result<Option<Item>, Problem> {
     let (card, request) = (tree.node(card), tree.node(request));
     let parts: Vec<Node<'_>> = match request.get("id") {
+        // This runs on every card, and one field of text needs no list.
+        Some(name)
+            if let Some(only) = name.text().and_then(|name| card.get(name))
+                && only.is(Shape::Text) =>
+        {
+            return Ok(Some(only.item));
+        }
         Some(names) => names.one_or_more().map(|name| id_part(card, name)).collect::<Result<_, _>>()?,
         None if first.shape() == Shape::Text => return Ok(Some(first)),
         None => super::product::id_parts(card, request),

@@ -1,10 +1,12 @@
 //! Tells which format a deck's file is in, and names those that are not read.
 
+use std::path::Path;
+
 use file_format::FileFormat;
 
 use super::{
     list,
-    sheet::{Clauses, splits_into_cells},
+    sheet::{Clauses, has_usual_header, splits_into_cells},
 };
 use crate::model::{Code, Problem};
 
@@ -35,12 +37,15 @@ impl Format {
         // TOML starts with a bracket too.
         let starts_as_json =
             first.starts_with('{') || first.starts_with("/*") || (first.starts_with('[') && !is_section(first));
+        // A header such as `Deck` or `#name` is no heading or comment, and `2 of Clubs` below it is no count.
+        let starts_with_count = list::counted(sample.trim_start()).is_some();
         match extension {
+            "json" | "jsonc" if starts_as_json || clauses.delimiter.is_none() => Ok(json),
             _ if clauses.delimiter.is_some() => Ok(delimited),
+            "jsonl" | "ndjson" if first.starts_with('[') => Ok(json),
             "jsonl" | "ndjson" => Ok(Self::JsonLines),
-            "json" | "jsonc" => Ok(json),
             "csv" | "tsv" if first.starts_with("{\"") || first.starts_with("[{") || first == "[" => Ok(json),
-            "csv" | "tsv" if counted > 0 && uncounted == 0 && !lines.clone().all(is_split) => Ok(Self::List),
+            "csv" | "tsv" if starts_with_count && uncounted == 0 && !lines.clone().all(is_split) => Ok(Self::List),
             "csv" | "tsv" => Ok(delimited),
             _ if starts_as_json => Ok(json),
             _ if let Some(kind) = named_by_extension(extension) => Err(unread(name, kind)),
@@ -56,15 +61,31 @@ impl Format {
     }
 }
 
+/// A file's extension, in lower case.
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// Whether a file is plainly a deck, even though no table says so. JSON may be anything, and is not.
+pub fn is_deck(path: &Path, text: &str) -> bool {
+    let (extension, clauses) = (extension(path), Clauses::default());
+    match Format::of("", &extension, text, &clauses) {
+        Ok(Format::JsonLines | Format::List) => true,
+        // Moves and traces have commas too.
+        Ok(Format::Delimited(_)) => matches!(&*extension, "csv" | "tsv") || has_usual_header(text, &clauses),
+        Ok(Format::Json) | Err(_) => false,
+    }
+}
+
 fn is_section(line: &str) -> bool {
     line.trim_start_matches('[').starts_with(char::is_alphabetic) && line.ends_with(']') && !line.contains([',', '"'])
 }
 
-/// Two objects that each start a line, with no comma between them, are not one JSON value.
+/// Two objects or lists that each start a line, with no comma between them, are not one JSON value.
 fn is_json_lines(text: &str) -> bool {
     let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
-    lines.next().is_some_and(|line| line.starts_with('{') && line.ends_with('}'))
-        && lines.next().is_some_and(|line| line.starts_with('{'))
+    lines.next().is_some_and(|line| line.starts_with(['{', '[']) && line.ends_with(['}', ']']))
+        && lines.next().is_some_and(|line| line.starts_with(['{', '[']))
 }
 
 /// Refuses a file whose first bytes show that it is no deck.

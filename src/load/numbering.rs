@@ -1,19 +1,24 @@
 //! Ids for the cards that have none.
 
-use std::hash::BuildHasher;
-
+use super::likeness::{hash, same_card};
 use crate::model::{Item, Map, Tree};
 
 /// Numbers cards from 0, and on through every later deck.
 #[derive(Default)]
 pub struct Numbering {
-    /// Each numbered card's id and content.
-    cards: Vec<[Item; 2]>,
-    /// The position of each card of earlier decks, by the hash of its content. Most tables never need it.
+    cards: Vec<Numbered>,
+    /// The position of each card of earlier decks, by its hash. Most tables never need it.
     earlier: Map<u64, usize>,
     /// How many cards are of earlier decks, and how many of those are in `earlier`.
     finished: usize,
     hashed: usize,
+}
+
+struct Numbered {
+    id: Item,
+    card: Item,
+    /// The name of the field that counts copies in its deck.
+    quantity: Option<Item>,
 }
 
 impl Numbering {
@@ -22,22 +27,24 @@ impl Numbering {
     }
 
     /// The id of the same card in an earlier deck.
-    pub fn known(&mut self, tree: &Tree, card: Item) -> Option<Item> {
+    pub fn known(&mut self, tree: &Tree, card: Item, quantity: Option<Item>) -> Option<Item> {
         if self.finished == 0 {
             return None;
         }
+        let name = |quantity: Option<Item>| quantity.map(|name| tree.node(name).characters());
         for position in self.hashed..self.finished {
-            let hash = self.earlier.hasher().hash_one(tree.node(self.cards[position][1]));
+            let Numbered { card, quantity, .. } = self.cards[position];
+            let hash = hash(self.earlier.hasher(), tree.node(card), name(quantity));
             self.earlier.entry(hash).or_insert(position);
         }
         self.hashed = self.finished;
-        let [id, known] = self.cards[*self.earlier.get(&self.earlier.hasher().hash_one(tree.node(card)))?];
-        (tree.node(known) == tree.node(card)).then_some(id)
+        let known = &self.cards[*self.earlier.get(&hash(self.earlier.hasher(), tree.node(card), name(quantity)))?];
+        same_card(tree.node(known.card), tree.node(card), [known.quantity, quantity].map(name)).then_some(known.id)
     }
 
-    pub fn add(&mut self, tree: &mut Tree, card: Item) -> Item {
+    pub fn add(&mut self, tree: &mut Tree, card: Item, quantity: Option<Item>) -> Item {
         let id = tree.text(card.span, &self.cards.len().to_string());
-        self.cards.push([id, card]);
+        self.cards.push(Numbered { id, card, quantity });
         id
     }
 }

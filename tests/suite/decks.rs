@@ -143,6 +143,9 @@ fn decks_without_ids_are_numbered_on_and_share_their_cards() {
     let table = load(&files, r#"deck "a.csv" into house  deck "b.jsonl" into house"#).unwrap();
     assert_eq!(table["house"], json!(["0", "1", "2", "3", "2"]));
     assert_eq!(table["cards"]["3"], json!({"name": "Imp"}));
+    let files: [(&str, &[u8]); 2] = [("a.csv", b"name,qty\nOgre,1\n"), ("b.csv", b"Count,Name,Note\n2,Ogre,\n")];
+    let table = load(&files, r#"deck "a.csv" quantity qty into house  deck "b.csv" quantity count into house"#);
+    assert_eq!(table.unwrap()["house"], json!(["0", "0", "0"]));
 }
 
 #[test]

@@ -44,6 +44,7 @@ fn every_layout_gives_the_clean_cards() {
         "\u{FEFF}\u{FEFF}\"sep=;\"\nname;cost\nLamp;0,5\nRope;2\n",
         "Camping deck,\n,\nname,cost\nLamp,0.5\nRope,2\n",
         "Camping, second edition\nname;cost\nLamp;0,5\nRope;2\n",
+        "Camping\nname|cost\nLamp|0.5\nRope|2\n",
         "# Exported today\n# By me\nname,cost\nLamp,0.5\nRope,2\n",
         "Author,Jo,\nVersion,2,\n\n,name,cost\n,Lamp,0.5\n,Rope,2\n",
         ",name,cost\n0,Lamp,0.5\n1,Rope,2\n",
@@ -100,9 +101,47 @@ fn cards_that_resemble_a_mistake_are_cards() {
         ("name,v\nLamp,a;b;c\nRope,d;e;f\n", json!(["a;b;c", "d;e;f"])),
         ("name,v\nLamp,\"Draw\nthen, rest\"\n", json!(["Draw\nthen, rest"])),
         ("name,v,w\nLamp\nRope,2\n", json!([null, 2])),
+        ("monster,v\nOgre,a;name\nElf,b;c\n", json!(["a;name", "b;c"])),
+        ("v\napple\nsum\n", json!(["apple", "sum"])),
+        ("id,v\n1,Easy\n2,Hard\n4,Average\n", json!(["Easy", "Hard", "Average"])),
+        ("level,v\nEasy,1\nAverage,1\nHard,5\n", json!([1, 1, 5])),
     ] {
         assert_eq!(values(sheet, ""), wanted, "{sheet}");
     }
+}
+
+#[test]
+fn a_row_of_totals_is_never_taken_for_a_card() {
+    for sheet in [
+        "name,price\nLamp,1\nRope,2\nTotal price,3\n",
+        "qty,name\n1,Lamp\n2,Rope\n3,Total\n",
+        ",name,cost\n0,Lamp,1\n1,Rope,2\n2,Total,\n",
+        "name\nLamp\nRope\nTotal: 2 cards\n",
+    ] {
+        assert!(read("deck.csv", sheet, "").unwrap_err().to_string().contains("`totals true`"), "{sheet}");
+        assert_eq!(cards("deck.csv", sheet, "totals true").as_array().unwrap().len(), 2, "{sheet}");
+    }
+}
+
+#[test]
+fn one_column_is_never_split_or_counted_unasked() {
+    let sheet = "v\nRed;green\nBlue;yellow\n";
+    assert!(read("deck.csv", sheet, "").unwrap_err().to_string().contains(r#"add `delimiter ","` for one column"#));
+    assert_eq!(values(sheet, r#"delimiter ",""#), json!(["Red;green", "Blue;yellow"]));
+    for clause in [r#"delimiter ";""#, "header 2"] {
+        assert_eq!(cards("deck.csv", sheet, clause), json!([{"Red": "Blue", "green": "yellow"}]));
+    }
+    assert_eq!(values("Lager\nKarte;v\nLampe;1\nSeil;2\n", ""), json!([1, 2]));
+    for header in ["deck", "#name", "Cards:"] {
+        assert_eq!(cards("deck.csv", format!("{header}\n2 of Clubs\n"), ""), json!([{header: "2 of Clubs"}]));
+    }
+}
+
+#[test]
+fn json_is_not_taken_for_another_format() {
+    assert_eq!(cards("deck.jsonl", "[\n\"a\",\n\"b\"\n]", ""), json!(["a", "b"]));
+    let error = read("deck.json", r#"["a", "b"]"#, r#"delimiter ";""#).unwrap_err().to_string();
+    assert!(error.contains("`delimiter` does not apply"), "{error}");
 }
 
 #[test]

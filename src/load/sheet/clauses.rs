@@ -26,6 +26,7 @@ const USUAL_NAMES: [&str; 16] = [
     "nombre",
 ];
 
+#[derive(Default)]
 pub struct Clauses {
     /// The whole request.
     pub span: Span,

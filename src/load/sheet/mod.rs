@@ -17,7 +17,7 @@ mod workbook;
 pub use archive::Packaging;
 pub use clauses::Clauses;
 pub use delimited::read_delimited;
-pub use delimiter::splits_into_cells;
+pub use delimiter::{has_usual_header, splits_into_cells};
 pub use workbook::read_workbook;
 
 use self::{grid::Grid, header::Column};

@@ -47,6 +47,11 @@ pub fn is_number(text: &str) -> bool {
     read(text, Mark::Point).is_some() || read(text, Mark::Comma).is_some()
 }
 
+/// Whether text is a number or a truth value, and so hardly a column's name.
+pub fn is_value(text: &str) -> bool {
+    is_digits(text) || is_number(text) || truth(text).is_some()
+}
+
 /// A number with its unit: `$2`, `50%`, `3 kg`.
 pub fn is_amount(text: &str) -> bool {
     let is_sign = |character: char| matches!(character, '$' | '€' | '£' | '¥' | '%');
@@ -59,13 +64,16 @@ pub fn is_amount(text: &str) -> bool {
 /// The number that text stands for, as JSON spells it.
 pub fn read(text: &str, mark: Mark) -> Option<Cow<'_, str>> {
     as_ascii(text.chars().next()?)?;
-    if is_plain(text) && (mark == Mark::Point || !text.contains('.')) {
-        return Some(Cow::Borrowed(text));
-    } else if let Some((whole, fraction)) = text.split_once(',')
-        && (is_digits(whole) && !is_code(whole) && is_digits(fraction) && fraction.len() != 3)
-    {
-        // The commonest other spelling needs none of the work below.
-        return (mark == Mark::Comma).then(|| Cow::Owned([whole, ".", fraction].concat()));
+    // The commonest spellings need none of the work below.
+    let unsigned = text.strip_prefix('-').unwrap_or(text);
+    let (whole, rest) = unsigned.split_at(unsigned.bytes().take_while(u8::is_ascii_digit).count());
+    match (rest.split_at_checked(1), mark) {
+        _ if whole.is_empty() || is_code(whole) => {}
+        _ if rest.is_empty() => return Some(Cow::Borrowed(text)),
+        (Some((".", fraction)), Mark::Point) if is_digits(fraction) => return Some(Cow::Borrowed(text)),
+        (Some((",", fraction)), Mark::Comma) if is_digits(fraction) => return Some(Cow::Owned(text.replace(',', "."))),
+        (Some(("." | ",", group)), Mark::Point | Mark::Comma) if is_digits(group) && group.len() != 3 => return None,
+        (Some(_) | None, Mark::Point | Mark::Comma) => {}
     }
     let text: String = text.chars().map(as_ascii).collect::<Option<_>>()?;
     let (decimal, thousands) = match mark {

@@ -4,7 +4,7 @@ use super::{
     Clauses,
     grid::{Grid, Row, TOP_ROWS},
     is_filled,
-    number::{is_digits, is_number, truth},
+    number::{is_digits, is_value},
 };
 use crate::model::{Code, Item, Problem, Span, Tree, quoted};
 
@@ -145,8 +145,4 @@ impl<'a> Top<'a> {
         Err(Problem::new(Code::Include, self.rows[next].span, message)
             .help(format!("{help}, or add `header {upper}` if it is a card")))
     }
-}
-
-fn is_value(text: &str) -> bool {
-    is_digits(text) || is_number(text) || truth(text).is_some()
 }

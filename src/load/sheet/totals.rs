@@ -6,7 +6,10 @@ use super::{
     header::Column,
     number::{self, Mark},
 };
-use crate::model::{Code, Problem, Set, Tree, quoted};
+use crate::{
+    load::deck::same_name,
+    model::{Code, Problem, Set, Tree, quoted},
+};
 
 const TOTAL_WORDS: [&str; 18] = [
     "total",
@@ -28,7 +31,7 @@ const TOTAL_WORDS: [&str; 18] = [
     "合計",
     "合计",
 ];
-/// What else a label may say. Any other word makes it a card's name, such as "Total Eclipse".
+/// What else a label may say, besides a column's name. Any other word makes it a card's name, such as "Total Eclipse".
 const LABEL_WORDS: [&str; 10] = ["grand", "sub", "of", "all", "in", "deck", "cards", "copies", "count", "cost"];
 const MARKS: [Mark; 2] = [Mark::Point, Mark::Comma];
 
@@ -47,7 +50,8 @@ pub fn remove(tree: &Tree, grid: &mut Grid, columns: &[Column], clauses: &Clause
                 .help("label the row `Total`, or remove `totals true`"))
         }
         (Some(row), None) => {
-            let subject = grid.texts(tree, row).find(|text| is_label(text)).map_or("this".to_owned(), quoted);
+            let subject =
+                grid.texts(tree, row).find(|text| is_label(tree, columns, text)).map_or("this".to_owned(), quoted);
             Err(Problem::new(Code::Include, row.span, format!("{subject} looks like {kind}"))
                 .help("add `totals true` to leave it out, or `totals false` if it is a card"))
         }
@@ -71,8 +75,10 @@ fn notes_start(tree: &Tree, grid: &Grid) -> usize {
 /// With `expected`, the table has said that there is such a row, so less evidence will do.
 fn find(tree: &Tree, grid: &Grid, rows: &[Row], columns: &[Column], expected: bool) -> Vec<Row> {
     let words = |row: &Row| grid.texts(tree, row).filter(|text| !number::is_number(text));
-    let is_labelled =
-        |row: &Row| grid.texts(tree, row).find(|text| text.starts_with(char::is_alphabetic)).is_some_and(is_label);
+    let is_labelled = |row: &Row| {
+        let first_word = grid.texts(tree, row).find(|text| text.starts_with(char::is_alphabetic));
+        first_word.is_some_and(|text| is_label(tree, columns, text))
+    };
     // From here on, every row is labelled.
     let foot = rows.iter().rposition(|row| !is_labelled(row)).map_or(0, |position| position + 1);
     let mut sums = Sums { tree, grid, columns, whole: vec![[0.0; 2]; columns.len()], section: Vec::new() };
@@ -91,7 +97,12 @@ fn find(tree: &Tree, grid: &Grid, rows: &[Row], columns: &[Column], expected: bo
         let (numbers, matches) = sums.compare(row);
         let is_total = if is_labelled(row) {
             let is_bare = words(row).filter(|text| text.contains(char::is_alphanumeric)).count() == 1;
-            (is_bare && matches > 0) || (position >= foot && (is_bare || expected || matches > 0))
+            // One card's numbers often come again, and a word alone or after a card's number is no sum.
+            let adds_up = matches > 0 && (expected || position > 1 || position >= foot);
+            let mut cells = columns.iter().map(|column| tree.node(grid.cell(row, column.position)).characters());
+            let leads = cells.find(|text| !text.is_empty()).is_some_and(|text| !number::is_number(text));
+            let has_room = columns.len() > 1 || words(row).any(|text| text.contains(char::is_numeric));
+            (is_bare && adds_up) || (position >= foot && (expected || adds_up || (is_bare && leads && has_room)))
         } else if expected {
             found.is_empty() && matches > 0
         } else {
@@ -156,18 +167,20 @@ impl Sums<'_> {
     }
 }
 
-fn is_label(text: &str) -> bool {
+fn is_label(tree: &Tree, columns: &[Column], text: &str) -> bool {
     // What follows may be anything, as in `Total: 2 cards`.
     let text = &text[..text.bytes().position(|byte| matches!(byte, b':' | b'(')).unwrap_or(text.len())];
     // This runs on every row, and the cheap tests turn most away.
     if !(3..=30).contains(&text.len()) || text.bytes().any(|byte| byte.is_ascii_digit()) {
         return false;
     }
+    let is_among = |word: &str, known: &[&str]| known.iter().any(|known| same_name(word, known));
+    let is_column = |word: &str| columns.iter().any(|column| same_name(word, tree.node(column.name).characters()));
     let mut has_total = false;
-    for word in text.to_lowercase().split([' ', '-']).filter(|word| !word.is_empty()) {
-        if TOTAL_WORDS.contains(&word) {
+    for word in text.split([' ', '-']).filter(|word| !word.is_empty()) {
+        if is_among(word, &TOTAL_WORDS) {
             has_total = true;
-        } else if !LABEL_WORDS.contains(&word) {
+        } else if !is_among(word, &LABEL_WORDS) && !is_column(word) {
             return false;
         }
     }
