@@ -7,13 +7,10 @@ use std::{
 
 use super::write::{Destination, unwritable};
 use crate::{
-    load::{Disk, Resolver, decode},
+    load::{Disk, Resolver, decode, is_deck},
     model::{Code, Error, Problem, Problems, Tree, with_deep_stack},
     syntax::{self, Form, Plans},
 };
-
-/// The extensions that only decks have.
-const SHEETS: [&str; 7] = ["csv", "tsv", "xlsx", "xls", "ods", "jsonl", "ndjson"];
 
 /// What is to be written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +31,7 @@ enum Occupant {
     CommentedTable,
     IncludingTable,
     Deck,
-    /// JSON or text form that is no table: a deck, a table with a mistake in it, or another program's file.
+    /// JSON, text form or binary data that is no table: a deck, a table with a mistake in it, or another program's file.
     Unrecognised,
     /// Nothing that coupes reads.
     Other,
@@ -106,15 +103,14 @@ impl Outputs {
 
 impl Occupant {
     fn of(file: &Path) -> Self {
-        let extension = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        if SHEETS.contains(&extension.as_str()) {
-            return Self::Deck;
-        }
         let (mut tree, form) = (Tree::default(), Form::of(file));
         // What is not even text was not written by coupes.
         let Some(span) = Disk.read(file).ok().and_then(|bytes| decode(&mut tree, "", bytes).ok()) else {
             return Self::Unrecognised;
         };
+        if is_deck(file, tree.source(span)) {
+            return Self::Deck;
+        }
         let Some(root) = syntax::read_table(&mut tree, span, form, Plans::Shared, &mut Problems::default()) else {
             return Self::of_text(tree.source(span), form);
         };
@@ -132,14 +128,8 @@ impl Occupant {
 
     fn of_text(text: &str, form: Form) -> Self {
         let text = text.trim();
-        let counts_cards = |line: &str| {
-            let count = line.split_once(' ').map_or("", |(count, _)| count.trim_end_matches(['x', 'X']));
-            count.parse::<u64>().is_ok()
-        };
         if text.starts_with(['{', '[', '/']) || (form == Form::Text && !text.is_empty()) {
             Self::Unrecognised
-        } else if 2 * text.lines().filter(|line| counts_cards(line)).count() > text.lines().count() {
-            Self::Deck
         } else {
             Self::Other
         }

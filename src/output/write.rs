@@ -30,7 +30,9 @@ impl Destination {
             let folder = Disk.identify(path.parent().unwrap_or(&path));
             // `/dev/stdout` is a link into one of these, whatever the shell has put behind it.
             let is_open_already = folder.starts_with("/proc") || folder == Path::new("/dev/fd");
-            if is_open_already || fs::metadata(&path).is_ok_and(|found| !found.is_file()) {
+            if path.is_dir() {
+                return Err(io::ErrorKind::IsADirectory.into());
+            } else if is_open_already || fs::metadata(&path).is_ok_and(|found| !found.is_file()) {
                 return Ok(Self::Stream);
             }
             match fs::read_link(&path) {

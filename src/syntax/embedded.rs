@@ -4,7 +4,7 @@ use super::{
     text::{Origin, read_fragment},
     validate,
 };
-use crate::model::{Item, Map, Node, Problems, Span, Tree};
+use crate::model::{Code, Item, Map, Node, Problem, Problems, Span, Tree, quoted};
 
 /// A string that stands where a plan or a condition belongs.
 pub struct Embedded {
@@ -63,6 +63,17 @@ fn origin(written: &str, span: Span, text: &str) -> Origin {
     }
     positions.push(span.start + position as u32);
     Origin::Escaped(positions)
+}
+
+/// A problem for each plan that a card has under a key such as `Plan`.
+pub fn ignored_plans(card: Node<'_>) -> impl Iterator<Item = Problem> {
+    let is_misspelt = |name: &str| name != "plan" && name.eq_ignore_ascii_case("plan");
+    card.members().filter(move |&(key, value)| is_misspelt(key.characters()) && reads_as_a_plan(value)).map(
+        |(key, _)| {
+            let message = format!("{} is an ordinary field, so this plan never runs", quoted(key.characters()));
+            Problem::new(Code::IgnoredPlan, key.span(), message).help("write `plan`")
+        },
+    )
 }
 
 /// Whether a value would be taken for a plan, if it stood where one belongs.

@@ -1,6 +1,6 @@
 //! A file that holds one card, and no table.
 
-use super::{Plans, check_table, read_json};
+use super::{Plans, check_table, embedded::ignored_plans, read_json};
 use crate::model::{Error, Node, Problems, Shape, Tree, with_deep_stack};
 
 /// The keys that show a file to be a table, even with a slip in them.
@@ -21,8 +21,9 @@ pub fn check_lone_card(name: &str, json: &str) -> Option<Result<(), Error>> {
         let card = read_json(&mut tree, file, Plans::Shared).ok().filter(|&root| is_a_card(tree.node(root)))?;
         let members = [tree.text(file, "house"), tree.list(file, &[card])];
         let table = tree.object(file, &members);
-        let sound = check_table(&mut tree, table, &mut problems);
-        Some(if sound { Ok(()) } else { Err(Error::new(&tree, &problems.errors)) })
+        check_table(&mut tree, table, &mut problems);
+        ignored_plans(tree.node(card)).for_each(|problem| problems.add(problem));
+        Some(if problems.failed() { Err(Error::new(&tree, &problems.errors)) } else { Ok(()) })
     })
 }
 

@@ -13,6 +13,9 @@ fn folder() -> Folder {
     folder.write("noted.json", "// Keep me.\n{\"house\": []}").write("plain.coupes", "card a\nhouse a\n");
     folder.write("broken.coupes", "card (").write("keyed.json", r#"{"cards": {"a": {}}}"#);
     folder
+        .write("tabs.txt", "Gear\nname\tcost\nLamp\t1\n")
+        .write("headed.dek", "# Mine\nDeck\n4 Lamp\n\nSideboard\n1 Rope\n");
+    folder
 }
 
 #[test]
@@ -24,7 +27,17 @@ fn every_output_refuses_to_lose_a_file_unless_forced() {
         &["test", "table.coupes", "--junit"],
         &["simulate", "table.coupes", "--games", "1", "--html"],
     ];
-    let kept = ["table.coupes", "cards.csv", "odd.dat", "list.txt", "noted.json", "broken.coupes", "keyed.json"];
+    let kept = [
+        "table.coupes",
+        "cards.csv",
+        "odd.dat",
+        "list.txt",
+        "noted.json",
+        "broken.coupes",
+        "keyed.json",
+        "tabs.txt",
+        "headed.dek",
+    ];
     let folder = folder();
     for command in saves.iter().chain(&reports) {
         for target in kept.into_iter().chain(reports.contains(command).then_some("plain.coupes")) {
@@ -51,6 +64,13 @@ fn one_file_takes_one_output() {
 }
 
 #[test]
+fn moves_with_commas_are_no_deck() {
+    let folder = Folder::with("moves.txt", "pass [2C,3C,4C]\npass [2D,3D,4D]\n");
+    folder.run(&["run", "klondike", "--moves", "draw", "--record", "moves.txt"]).success();
+    assert_eq!(folder.read("moves.txt"), "draw\n");
+}
+
+#[test]
 fn a_read_only_file_is_kept() {
     let folder = Folder::with("table.coupes", "house   nothing");
     let mut permissions = fs::metadata(folder.path("table.coupes")).unwrap().permissions();
@@ -67,6 +87,8 @@ fn a_failed_run_writes_nothing() {
     let folder = Folder::with("table.coupes", "card a  card b { score 1 / 0 }  players p  house a, b");
     folder.run(&["run", "table.coupes", "--explain", "--out", "saved.json", "--record", "moves.txt"]).failure();
     assert!(!folder.path("saved.json").exists() && !folder.path("moves.txt").exists());
+    let refusal = folder.run(&["run", "klondike", "--out", "saved.json", "--record", "."]).failure();
+    assert!(refusal.contains("is a directory") && !folder.path("saved.json").exists(), "{refusal}");
 }
 
 #[test]
@@ -127,6 +149,9 @@ fn check_takes_a_lone_card_and_catches_an_ignored_plan() {
     folder.write("slip.json", r#"{"plan": {"kind": "trik"}}"#).write("typo.json", r#"{"hose": ["a"]}"#);
     assert!(folder.run(&["check", "slip.json"]).failure().contains("did you mean `trick`"));
     assert!(folder.run(&["check", "typo.json"]).failure().contains("did you mean `house`"));
+    assert!(
+        folder.write("ace.json", r#"{"Plan": "draw"}"#).run(&["check", "ace.json"]).failure().contains("never runs")
+    );
     folder.write("cased.json", r#"{"house": [{"Plan": "draw"}, {"Plan": "Premium"}]}"#);
     assert_eq!(folder.run(&["check", "cased.json"]).failure().matches("ignored-plan").count(), 1);
     assert!(folder.run(&["run", "cased.json"]).err.contains("never runs"));
