@@ -4,7 +4,7 @@ use std::{
     collections::BTreeMap,
     io::{IsTerminal, stderr},
     ops::RangeInclusive,
-    path::PathBuf,
+    path::{Path, PathBuf},
     sync::{
         Mutex, PoisonError,
         atomic::{AtomicU64, Ordering::Relaxed},
@@ -179,16 +179,23 @@ static DEALS_DONE: AtomicU64 = AtomicU64::new(0);
 
 impl Batch {
     pub fn prepare(&self) -> Result<Deals<'_>, Error> {
-        let text = self.deals.as_ref().map(|path| coupes::read_text(path, &Disk)).transpose()?;
-        let numbered = |text: String| {
-            (1..)
-                .zip(text.replace("\r\n", "\n").split(['\n', '\r']))
-                .filter(|(_, line)| !line.trim().is_empty() && !line.trim_start().starts_with('#'))
-                .map(|(number, line)| (number, line.to_owned()))
-                .collect()
-        };
-        Ok(Deals { batch: self, table: self.input.table()?, moves: self.input.moves()?, lines: text.map(numbered) })
+        let lines = self.deals.as_deref().map(read_deals).transpose()?;
+        Ok(Deals { batch: self, table: self.input.table()?, moves: self.input.moves()?, lines })
     }
+}
+
+/// Each deal in a file, with its line's number.
+fn read_deals(path: &Path) -> Result<Vec<(usize, String)>, Error> {
+    let text = coupes::read_text(path, &Disk)?.replace("\r\n", "\n");
+    let deals: Vec<_> = (1..)
+        .zip(text.split(['\n', '\r']))
+        .filter(|(_, line)| !line.trim().is_empty() && !line.trim_start().starts_with('#'))
+        .map(|(number, line)| (number, line.to_owned()))
+        .collect();
+    if deals.is_empty() {
+        return Err(Error::plain(Code::Request, format!("{} holds no deals; write one on each line", path.display())));
+    }
+    Ok(deals)
 }
 
 impl Deals<'_> {

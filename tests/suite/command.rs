@@ -160,3 +160,29 @@ fn games_completions_and_wrong_usage() {
         assert_eq!(folder.run(wrong).status, 2);
     }
 }
+
+#[test]
+fn a_file_without_deals_is_refused() {
+    for deals in ["", "# None yet.\n\n"] {
+        let refusal = Folder::with("deals.txt", deals).run(&["solve", "freecell", "--deals", "deals.txt"]).failure();
+        assert!(refusal.contains("deals.txt holds no deals"), "{refusal}");
+    }
+}
+
+#[test]
+fn a_played_text_answer_keeps_its_quotes_and_semicolons() {
+    let form = "players p  var ready  var who  var ok  house a, b, c
+        card a { ask ready as number }  card b { ask who as text }  card c { ask ok as boolean }";
+    let folder = Folder::with("form.coupes", form);
+    for (typed, who) in [
+        ("1\nwho Jo \"Ace\" Doe; Jr\nyes", "Jo \"Ace\" Doe; Jr"),
+        ("ready 1; who Jo; Jr; Esq; ok yes", "Jo; Jr; Esq"),
+        ("1; Jo; Jr\nyes", "Jo; Jr"),
+        ("1\nwho 6\" nail; ok y", "6\" nail"),
+        ("1\nwho \"Jo; ok\"; ok y;", "Jo; ok"),
+    ] {
+        folder.run_with_input(&["play", "form.coupes", "--lines", "--out", "saved.json"], typed).success();
+        let saved: serde_json::Value = serde_json::from_str(&folder.read("saved.json")).unwrap();
+        assert_eq!(saved["variables"], serde_json::json!({"ready": 1, "who": who, "ok": true}), "{typed}");
+    }
+}

@@ -6,7 +6,9 @@ use std::{
     time::Duration,
 };
 
-use coupes::{Code, Decision, Detail, Dice, Error, Hint, Move, Progress, Prospect, Sitting, Step, Table, printable};
+use coupes::{
+    Code, Decision, Detail, Dice, Error, Hint, Move, Progress, Prospect, Run, Sitting, Step, Table, printable,
+};
 
 const HINT_BUDGET: Duration = Duration::from_secs(1);
 
@@ -181,6 +183,19 @@ impl Game {
     pub fn names_option(&self, line: &str) -> bool {
         let first = line.split([' ', '\t', ';']).next().unwrap_or_default().to_lowercase();
         self.moves().iter().any(|legal| legal.words[0].to_lowercase() == first)
+    }
+
+    /// The move that some text starts with, as the table would record it. None if it would be refused.
+    pub fn reading(&self, text: &str) -> Option<String> {
+        let (run, mut first) = (Run { moves: vec![text.to_owned()], steps: Some(0), ..Run::default() }, None);
+        let mut table = self.scratch();
+        table.view_as(None).ok()?;
+        // Whether the later moves are refused makes no difference to the first.
+        _ = run.perform(&mut table, |table| {
+            first = first.take().or_else(|| table.moves_played().last().map(str::to_owned));
+            Ok::<_, Error>(())
+        });
+        first
     }
 
     /// Plays what I typed. Where only one option is on offer, its name may be left out.

@@ -8,7 +8,7 @@ use std::{
     time::Instant,
 };
 
-use coupes::{Code, Error, Prospect, limits, printable};
+use coupes::{Answer, Code, Error, Prospect, limits, printable};
 
 use super::game::{Game, Turn, fresh_seed};
 use crate::cli::{
@@ -66,15 +66,11 @@ fn typed_lines() -> mpsc::Receiver<io::Result<Vec<u8>>> {
 /// Acts on a line, and says whether to read another.
 fn obey(game: &mut Game, line: &str) -> Result<bool, Failure> {
     let Some(command) = line.strip_prefix(':') else {
-        // A bare answer may hold semicolons of its own.
-        let is_answer = game.moves().iter().any(|legal| legal.answer.is_some()) && !game.names_option(line);
-        let mut moves = coupes::split_moves(line);
-        if is_answer && !moves.is_empty() {
-            moves = vec![line.to_owned()];
-        }
-        for text in moves {
-            game.play_typed(&text)?;
+        let mut rest = line;
+        while let Some((text, later)) = first_move(game, rest) {
+            game.play_typed(text)?;
             show(game)?;
+            rest = later;
         }
         return Ok(true);
     };
@@ -100,6 +96,24 @@ fn obey(game: &mut Game, line: &str) -> Result<bool, Failure> {
         }
     }
     show(game).map(|()| true)
+}
+
+/// Splits the first move from a line. A text answer may hold semicolons, so this depends on what is asked now.
+fn first_move<'a>(game: &Game, line: &'a str) -> Option<(&'a str, &'a str)> {
+    let first = coupes::split_moves(line).into_iter().next()?;
+    let line = &line[line.find(&first)?..];
+    let end = if game.moves().iter().all(|legal| legal.answer != Some(Answer::Text)) {
+        first.len()
+    } else if game.names_option(line) {
+        // The move ends at the first semicolon after which nothing changes how the table reads it.
+        let semicolons: Vec<usize> = line.match_indices(';').map(|(position, _)| position).collect();
+        let whole = game.reading(line);
+        let inside = semicolons.partition_point(|&end| game.reading(&line[..end]) != whole);
+        semicolons.get(inside).copied().unwrap_or(line.len())
+    } else {
+        line.len()
+    };
+    Some(line.split_at(end))
 }
 
 fn hint(game: &mut Game) -> Result<(), Failure> {
