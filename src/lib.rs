@@ -33,9 +33,13 @@ mod output;
 
 mod check;
 
-mod machine;
+mod state;
 
-mod compile;
+mod ir;
+
+mod run;
+
+mod lower;
 
 mod engine;
 
@@ -56,6 +60,7 @@ pub use load::{Disk, Game, NoFiles, Resolver, games, read_text};
 pub use model::{Code, Diagnostic, Error, Place, Severity, limits, printable};
 pub use output::{Content, Outputs, write_file};
 pub use report::{Style, picture, trace};
+pub use run::Backend;
 pub use search::{
     Budget, DeadEnd, Dealt, Difficulty, Distribution, Endings, Hint, Paths, Prospect, Pulse, Seat, Share, Simulation,
     Solution, Solver, Statistics, Verdict,

@@ -24,7 +24,7 @@ impl Resolver<'_, '_> {
                 }
                 "cost" => {
                     let binder = entry.get("in").map(|_| resolver.binder(entry));
-                    let piles = binder.as_ref().map(|binder| &binder.collection);
+                    let piles = binder.as_ref().map(|binder| &binder.list);
                     if let Some(piles) =
                         piles.filter(|piles| piles.of.items.kinds != Kinds::ZONE || piles.constant().is_none())
                     {

@@ -8,7 +8,7 @@ use std::{hash::BuildHasher, sync::Arc};
 use hashbrown::HashTable;
 
 use crate::{
-    model::{Item, Node, Problem, Problems, Shape, Tree},
+    model::{Item, Node, Problem, Problems, Shape, Tree, same_name},
     syntax::{Json, departed_cards, placed_cards},
 };
 
@@ -131,9 +131,12 @@ impl Catalogue {
     pub fn has_copies(&self) -> bool {
         self.card_count() > self.definition_count()
     }
+}
 
-    /// Each card's definition.
-    pub fn definitions(&self) -> Vec<u32> {
-        (0..self.entries.len()).flat_map(|definition| self.copies(definition).map(move |_| definition as u32)).collect()
-    }
+/// A field by its name or, failing that, by its name in another letter case. A key that is repeated inside a card
+/// has its last value, as in other readers of JSON.
+pub fn member<'t>(object: Node<'t>, key: &str) -> Option<Node<'t>> {
+    let members = || object.members().rev();
+    let exact = members().find(|(name, _)| name.characters() == key);
+    exact.or_else(|| members().find(|(name, _)| same_name(name.characters(), key))).map(|(_, value)| value)
 }

@@ -1,20 +1,22 @@
 //! Resolves comparisons, and finds those that can never hold.
 
-use super::{Kinds, Operator, Term, Type, resolver::Resolver};
+use super::{Comparison, Expression, Function, Kinds, Relation, Term, Type, resolver::Resolver};
 use crate::model::{Code, Problem, Span, Tag, Value, limits, quoted};
 
 impl Resolver<'_, '_> {
     pub fn comparison(&mut self, kind: &str, operands: Vec<Term>, span: Span) -> Term {
         let Ok([left, right]) = <[Term; 2]>::try_from(operands) else { return Term::literal(Value::MISSING, span) };
-        let [left, right] = [left, right].map(Self::any_copy);
-        let holds = match kind {
+        let comparison = match kind {
             "equal" => return self.equality(left, right, span),
             "notEqual" => return self.equality(left, right, span).negated(),
+            "same" => return self.identity(left, right, span),
+            "notSame" => return self.identity(left, right, span).negated(),
             "contains" => return self.membership(left, right, span),
-            "less" => [true, false, false],
-            "lessOrEqual" => [true, true, false],
-            "greater" => [false, false, true],
-            _ => [false, true, true],
+            "less" => Comparison::Less,
+            "lessOrEqual" => Comparison::LessOrEqual,
+            "greater" => Comparison::Greater,
+            "greaterOrEqual" => Comparison::GreaterOrEqual,
+            _ => unreachable!("{kind} is no comparison"),
         };
         let order = left.of.own.order.or(right.of.own.order);
         if order.is_none() && left.kinds() == Kinds::TEXT {
@@ -24,7 +26,13 @@ impl Resolver<'_, '_> {
         if right.of.own.order.is_some_and(|theirs| Some(theirs) != order) {
             return self.mistake(Problem::new(Code::Order, span, "these two fields have different declared orders"));
         }
-        Term::logic(Operator::Compare(holds, order), vec![left, right], span)
+        Term::relation(Relation::Ordered(comparison, order), left, right, span)
+    }
+
+    fn identity(&mut self, left: Term, right: Term, span: Span) -> Term {
+        self.needs_format_2 = true;
+        let [left, right] = [left, right].map(|side| self.expect(side, Kinds::CARD));
+        Term::relation(Relation::Same, left, right, span)
     }
 
     /// Checks one side of `<` or the like.
@@ -33,7 +41,7 @@ impl Resolver<'_, '_> {
             if side.kinds() != Kinds::TEXT {
                 return self.expect(side, Kinds::NUMBER);
             }
-            let field = if let Operator::Field(column) = side.operator {
+            let field = if let Expression::Field { column, .. } = side.expression {
                 self.fields.columns[column].name.as_str()
             } else {
                 "field"
@@ -61,7 +69,7 @@ impl Resolver<'_, '_> {
     pub fn ordinal(&mut self, value: Term) -> Term {
         let span = value.span;
         match value.of.own.order {
-            Some(order) => Term::new(Operator::Ordinal(order), vec![value], Type::NUMBER, span),
+            Some(order) => value.apply(Function::Ordinal(order), Type::NUMBER),
             None => {
                 self.mistake(Problem::new(Code::Order, span, "this value comes from no field with a declared order"))
             }
@@ -82,9 +90,9 @@ impl Resolver<'_, '_> {
         if other != Kinds::TEXT || term.kinds() == Kinds::NONE || !term.kinds().within(Kinds::CARD | Kinds::ZONE) {
             return term;
         }
-        let span = term.span;
-        self.labelled = (self.labelled.0 || term.kinds().meets(Kinds::CARD), true);
-        Term::new(Operator::Label, vec![term], Type::any(Kinds::TEXT), span)
+        self.labels_cards |= term.kinds().meets(Kinds::CARD);
+        self.labels_zones = true;
+        term.apply(Function::Label, Type::any(Kinds::TEXT))
     }
 
     fn equality(&mut self, left: Term, right: Term, span: Span) -> Term {
@@ -95,7 +103,7 @@ impl Resolver<'_, '_> {
         }
         self.check_literal(&left, &right);
         self.check_literal(&right, &left);
-        Term::logic(Operator::Equal, vec![left, right], span)
+        Term::relation(Relation::Equal, left, right, span)
     }
 
     fn membership(&mut self, list: Term, item: Term, span: Span) -> Term {
@@ -108,7 +116,7 @@ impl Resolver<'_, '_> {
         for value in list.constant().map(|list| self.pool.items(list).to_vec()).unwrap_or_default() {
             self.check_literal(&item, &Term::literal(value, list.span));
         }
-        Term::logic(Operator::Contains, vec![list, item], span)
+        Term::condition(Expression::Contains { list: list.into(), item: item.into() }, span)
     }
 
     fn never_alike(&mut self, left: (Span, Kinds), right: (Span, Kinds)) -> Term {
@@ -124,13 +132,13 @@ impl Resolver<'_, '_> {
 
     fn check_literal(&mut self, other: &Term, literal: &Term) {
         let written = self.table.tree.source(literal.span);
-        let problem = match (other.operator, literal.constant()) {
+        let problem = match (&other.expression, literal.constant()) {
             (_, Some(Value::MISSING)) if matches!(written, "null" | "nothing") => {
                 Problem::new(Code::UnmatchedLiteral, literal.span, "missing equals nothing, not even missing")
                     .help("ask with `exists`")
             }
-            (Operator::Field(column), Some(value))
-                if other.operands[0].kinds() == Kinds::CARD && literal.of.own.low == literal.of.own.high =>
+            (&Expression::Field { ref holder, column }, Some(value))
+                if holder.kinds() == Kinds::CARD && literal.of.own.low == literal.of.own.high =>
             {
                 let field = self.fields.columns[column].name.clone();
                 let values = self.fields.distinct(column);

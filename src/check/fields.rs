@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Catalogue, Type, Zones};
+use super::{Catalogue, Type, Zones, catalogue::member};
 use crate::model::{Code, Map, Node, OrderedMap, OrderedSet, Pool, Problem, Problems, Shape, Span, Tag, Value, quoted};
 
 /// A field's values, from least to greatest.
@@ -57,19 +57,6 @@ pub struct Fields<'t> {
     distinct: Map<usize, OrderedSet<Value>>,
     pub columns: Vec<Column>,
     pub orders: Vec<Order>,
-}
-
-/// A field by its name or, failing that, by its name in another letter case. A key that is repeated inside a card
-/// has its last value, as in other readers of JSON.
-pub fn member<'t>(object: Node<'t>, key: &str) -> Option<Node<'t>> {
-    let members = || object.members().rev();
-    let exact = members().find(|(name, _)| name.characters() == key);
-    exact.or_else(|| members().find(|(name, _)| same_but_for_case(name.characters(), key))).map(|(_, value)| value)
-}
-
-fn same_but_for_case(one: &str, other: &str) -> bool {
-    one.len() == other.len()
-        && (one.eq_ignore_ascii_case(other) || (!one.is_ascii() && one.to_lowercase() == other.to_lowercase()))
 }
 
 impl<'t> Fields<'t> {
@@ -142,7 +129,7 @@ impl<'t> Fields<'t> {
         let (name, of_zones) = (keys.join("."), axis_values(keys, zones));
         let order = [name.as_str(), keys[keys.len() - 1]]
             .iter()
-            .find_map(|name| self.orders.iter().position(|order| same_but_for_case(&order.field, name)));
+            .find_map(|name| self.orders.iter().position(|order| crate::model::same_name(&order.field, name)));
         of = of_zones.iter().fold(of, |of, &value| of.join(Type::of(value, pool)));
         of.own.order = order.map(|order| order as u32);
         let (found, path) = (found || !of_zones.is_empty(), keys.iter().map(|key| pool.text(key)).collect());

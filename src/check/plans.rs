@@ -1,10 +1,7 @@
 //! Resolves plans.
 
-use super::{
-    Action, Ending, Kinds, Operator, Plan, Route, Sort, Term, Type,
-    resolver::{Callee, Resolver},
-};
-use crate::model::{Code, Node, Problem, Span, Tag, Value, quoted};
+use super::{Action, Ending, Expression, Function, Kinds, Plan, Route, Sort, Term, Type, resolver::Resolver};
+use crate::model::{Code, Node, Problem, Tag, Value, nearest, quoted};
 
 impl<'t> Resolver<'t, '_> {
     pub fn plan(&mut self, node: Node<'t>) -> Plan {
@@ -14,18 +11,17 @@ impl<'t> Resolver<'t, '_> {
     /// A plan whose `let` stays in scope.
     fn statement(&mut self, node: Node<'t>) -> Plan {
         let node = node.expanded();
-        if !self.grow(1, node.span()) {
+        if !self.grow(node.span()) {
             return Plan::sequence(Vec::new(), node.span());
         }
-        self.deeper(|resolver| resolver.action(node))
+        Plan::new(self.deeper(|resolver| resolver.action(node)), node.span())
     }
 
     pub fn optional_plan(&mut self, holder: Node<'t>, key: &str) -> Plan {
         holder.get(key).map_or_else(|| Plan::sequence(Vec::new(), holder.span()), |plan| self.plan(plan))
     }
 
-    fn action(&mut self, node: Node<'t>) -> Plan {
-        let (kind, span) = (node.kind(), node.span());
+    fn action(&mut self, node: Node<'t>) -> Action {
         let face_up = node.get("face").map(|face| face.characters() == "up");
         let route = Route {
             up_to: node.flag("upTo"),
@@ -35,79 +31,73 @@ impl<'t> Resolver<'t, '_> {
             face_up,
         };
         let cards = Kinds::CARD | Kinds::LIST | Kinds::ZONE;
-        let (action, terms, plans) = match kind {
-            "trick" | "counterpartySelectTrick" => return self.trick(node),
-            "option" => return self.scoped(|resolver| resolver.option(node)),
-            "ask" => return self.scoped(|resolver| resolver.ask(node)),
-            "choose" => return self.choose(node),
-            "call" => return self.call_plan(node),
-            "perform" => return self.perform(node),
+        match node.kind() {
+            "trick" | "counterpartySelectTrick" => self.trick(node),
+            "option" => Action::Offer(self.scoped(|resolver| resolver.option(node)).into()),
+            "ask" => Action::Offer(self.scoped(|resolver| resolver.ask(node)).into()),
+            "choose" => self.choose(node),
+            "call" => self.call_plan(node),
+            "perform" => self.perform(node),
             "set" => {
                 let value = self.value(node.at("value"));
-                return self.assignment(node.at("name"), value, span);
+                self.assignment(node.at("name"), value)
             }
-            "sequence" => {
-                return self.scoped(|resolver| {
-                    Plan::sequence(node.at("plans").items().map(|plan| resolver.statement(plan)).collect(), span)
-                });
+            "sequence" => self.scoped(|resolver| Action::Sequence {
+                plans: node.at("plans").items().map(|plan| resolver.statement(plan)).collect(),
+            }),
+            "if" => Action::If {
+                condition: self.condition_of(node),
+                then: self.plan(node.at("then")).into(),
+                otherwise: self.optional_plan(node, "else").into(),
+            },
+            "while" => Action::While { condition: self.condition_of(node), body: self.plan(node.at("then")).into() },
+            "otherwise" => {
+                Action::Otherwise { alternatives: node.at("plans").items().map(|plan| self.plan(plan)).collect() }
             }
-            "if" => (
-                Action::If,
-                vec![self.condition_of(node)],
-                vec![self.plan(node.at("then")), self.optional_plan(node, "else")],
-            ),
-            "while" => (Action::While, vec![self.condition_of(node)], vec![self.plan(node.at("then"))]),
-            "otherwise" => (Action::Otherwise, vec![], node.at("plans").items().map(|plan| self.plan(plan)).collect()),
-            "for" => self.scoped(|resolver| {
-                let binder = resolver.binder(node);
-                (
-                    Action::For(binder.slot),
-                    vec![binder.collection, binder.condition],
-                    vec![resolver.plan(node.at("then"))],
-                )
+            "for" => self.scoped(|resolver| Action::For {
+                binder: resolver.binder(node),
+                body: resolver.plan(node.at("then")).into(),
             }),
             "let" => {
                 let value = self.value(node.at("value"));
-                (Action::Let(self.bind(node.at("name"), value.of)), vec![value], vec![])
+                Action::Let { local: self.bind(node.at("name"), value.of), value }
             }
-            "move" => (
-                Action::Move(route),
-                vec![self.reference(node.at("cards"), "card", cards), self.pile(node.at("to"))],
-                vec![],
-            ),
-            "transfer" => {
-                let count = node.get("count").map(|count| self.typed(count, Kinds::NUMBER));
-                (
-                    Action::Transfer(route),
-                    [self.pile(node.at("from")), self.destination(node)].into_iter().chain(count).collect(),
-                    vec![],
-                )
-            }
-            "exchange" => (Action::Exchange, self.exchanged(node), vec![]),
-            "shuffle" => (Action::Shuffle, vec![self.pile(node.at("value"))], vec![]),
-            "flip" => {
-                (Action::Flip(face_up == Some(true)), vec![self.reference(node.at("cards"), "card", cards)], vec![])
-            }
-            "score" => (
-                Action::Score,
-                vec![self.typed(node.at("value"), Kinds::NUMBER), self.player_or_default(node, "player", true)],
-                vec![],
-            ),
-            "say" => (Action::Say, node.at("parameters").items().map(|value| self.value(value)).collect(), vec![]),
-            "win" => match node.get("value") {
-                Some(players) => (Action::End(Ending::Won), vec![self.players(players)], vec![]),
-                None => (Action::End(Ending::Won), vec![self.player_or_default(node, "value", false)], vec![]),
+            "move" => Action::Move {
+                cards: self.reference(node.at("cards"), "card", cards),
+                to: self.pile(node.at("to")),
+                route,
             },
-            "lose" => (
-                Action::End(Ending::Lost),
-                node.get("value").map(|players| self.players(players)).into_iter().collect(),
-                vec![],
-            ),
-            "draw" => (Action::End(Ending::Drawn), vec![], vec![]),
-            "require" => (Action::Require, vec![self.condition_of(node)], vec![]),
-            _ => (Action::Again(node.get("card").and_then(|id| self.cards.resolve(id, self.problems))), vec![], vec![]),
-        };
-        Plan::new(action, terms, plans, span)
+            "transfer" => Action::Transfer {
+                count: node.get("count").map(|count| self.typed(count, Kinds::NUMBER)),
+                from: self.pile(node.at("from")),
+                to: self.destination(node),
+                route,
+            },
+            "exchange" => self.exchange(node),
+            "shuffle" => Action::Shuffle { pile: self.pile(node.at("value")) },
+            "flip" => {
+                Action::Flip { cards: self.reference(node.at("cards"), "card", cards), face_up: face_up == Some(true) }
+            }
+            "score" => Action::Score {
+                points: self.typed(node.at("value"), Kinds::NUMBER),
+                player: self.player_or_default(node, "player", true),
+            },
+            "say" => Action::Say { values: node.at("parameters").items().map(|value| self.value(value)).collect() },
+            "win" => {
+                let players = match node.get("value") {
+                    Some(players) => self.players(players),
+                    None => self.player_or_default(node, "value", false),
+                };
+                Action::End { ending: Ending::Won, players: Some(players) }
+            }
+            "lose" => {
+                Action::End { ending: Ending::Lost, players: node.get("value").map(|players| self.players(players)) }
+            }
+            "draw" => Action::End { ending: Ending::Drawn, players: None },
+            "require" => Action::Require { condition: self.condition_of(node) },
+            "again" => Action::Again { target: node.get("card").and_then(|id| self.cards.resolve(id, self.problems)) },
+            kind => unreachable!("the schema has no plan {kind}"),
+        }
     }
 
     fn pile(&mut self, node: Node<'t>) -> Term {
@@ -142,9 +132,9 @@ impl<'t> Resolver<'t, '_> {
             let player = self.reference(player, "player", Kinds::ZONE);
             return self.not_a_pile(player);
         }
-        match (self.names.variables.get_index_of("turn"), self.zones.players()) {
-            (Some(turn), 1..) if !self.variables[turn].1.own.kinds.excludes(Kinds::ZONE) => {
-                Term::slot(self.slots.variables + turn, self.variables[turn].1, span)
+        match (self.variables.get_full("turn"), self.zones.players()) {
+            (Some((number, _, (turn, _))), 1..) if !turn.of.own.kinds.excludes(Kinds::ZONE) => {
+                Term::new(Expression::Variable(number), turn.of, span)
             }
             (_, 1) => Term::literal(Value::zone(0), span),
             (_, 0) if !needed => Term::literal(Value::MISSING, span),
@@ -161,64 +151,44 @@ impl<'t> Resolver<'t, '_> {
         }
     }
 
-    fn exchanged(&mut self, node: Node<'t>) -> Vec<Term> {
-        let mut wanted = Kinds::CARD | Kinds::ZONE;
-        let side = |node| {
-            let term = self.typed(node, wanted);
-            wanted = if term.kinds() == Kinds::CARD || term.kinds() == Kinds::ZONE { term.kinds() } else { wanted };
-            term
-        };
-        node.at("parameters").items().map(side).collect()
+    fn exchange(&mut self, node: Node<'t>) -> Action {
+        let sides: Vec<Node<'t>> = node.at("parameters").items().collect();
+        let first = self.typed(sides[0], Kinds::CARD | Kinds::ZONE);
+        let is_known = first.kinds() == Kinds::CARD || first.kinds() == Kinds::ZONE;
+        let second = self.typed(sides[1], if is_known { first.kinds() } else { Kinds::CARD | Kinds::ZONE });
+        Action::Exchange { first, second }
     }
 
-    pub fn assignment(&mut self, name: Node<'t>, value: Term, span: Span) -> Plan {
-        let Some(variable) = self.names.variables.get_index_of(name.characters()) else {
-            let problem = Problem::unknown("variable", name.characters(), name.span(), self.names.variables.keys());
+    pub fn assignment(&mut self, name: Node<'t>, value: Term) -> Action {
+        let Some((number, _, &(variable, opening))) = self.variables.get_full(name.characters()) else {
+            let problem = Problem::unknown("variable", name.characters(), name.span(), self.variables.keys());
             let is_local = self.scope.locals.iter().any(|(local, _)| *local == name.characters());
-            let near = problem.help.as_ref().is_some_and(|help| help.starts_with("did"));
             self.problems.add(if is_local {
                 problem.help("a parameter or a `let` never changes; only a `var` of the table does")
-            } else if near {
+            } else if nearest(name.characters(), self.variables.keys()).is_some() {
                 problem
             } else {
                 problem.help(format!("declare it: `var {}`", name.characters()))
             });
-            return Plan::sequence(Vec::new(), span);
+            return Action::Sequence { plans: Vec::new() };
         };
-        let (opening, known) = self.variables[variable];
         if value.kinds().excludes(opening.own.kinds) {
-            let message = format!(
-                "{} holds {}, and this is {}",
-                quoted(name.characters()),
-                opening.own.kinds.words(),
-                value.kinds().words()
-            );
-            self.problems.add(
-                Problem::new(Code::Type, value.span, message).also(self.names.variables[variable], "declared here"),
-            );
+            let (holds, given) = (opening.own.kinds.words(), value.kinds().words());
+            let message = format!("{} holds {holds}, and this is {given}", quoted(name.characters()));
+            self.problems.add(Problem::new(Code::Type, value.span, message).also(variable.span, "declared here"));
         }
-        let (players, seats) = (self.zones.families[0].sort(), |sort: Sort| {
-            sort.kinds == Kinds::ZONE && sort.high < Value::zone(self.zones.players())
-        });
-        let value = if seats(opening.own) && !seats(value.of.own) {
-            let span = value.span;
-            Term::new(Operator::Player, vec![self.not_a_pile(value)], Type::one(players), span)
+        let seats = Value::zone(self.zones.players());
+        let is_a_seat = |sort: Sort| sort.kinds == Kinds::ZONE && sort.high < seats;
+        let value = if is_a_seat(opening.own) && !is_a_seat(value.of.own) {
+            self.not_a_pile(value).apply(Function::Player, Type::one(self.zones.families[0].sort()))
         } else {
             value
         };
-        self.variables[variable].1 = known.join(value.of);
-        let slot = self.slots.variables + variable;
-        let value = match value.operator {
-            Operator::Arithmetic(_) if value.reads(slot) => {
-                let (of, span) = (value.of, value.span);
-                Term::new(Operator::Total(slot), vec![filled(value, false)], of, span)
-            }
-            _ => filled(value, false),
-        };
-        Plan::new(Action::Set(self.slots.variables + variable), vec![value], Vec::new(), span)
+        self.variables[number].0.of = variable.of.join(value.of);
+        Action::Set { variable: number, value }
     }
 
-    fn trick(&mut self, node: Node<'t>) -> Plan {
+    fn trick(&mut self, node: Node<'t>) -> Action {
         let (span, moves) = (node.span(), node.at("mode").characters() == "move");
         let mut side =
             |name: Node<'t>| (name.text() != Some("house")).then(|| self.reference(name, "player", Kinds::ZONE));
@@ -226,98 +196,22 @@ impl<'t> Resolver<'t, '_> {
         let named = node.at("counterparty");
         let names: Vec<Node<'t>> = if node.kind() == "trick" { vec![named] } else { named.items().collect() };
         let counterparties: Vec<Option<Term>> = names.iter().map(|&name| side(name)).collect();
-        self.copying |= party.is_some() && !moves;
         let mut branches = Vec::new();
         for (name, counterparty) in names.into_iter().zip(counterparties) {
-            if party
-                .as_ref()
-                .zip(counterparty.as_ref())
-                .map_or(party.is_none() && counterparty.is_none(), |(one, other)| one.same(other))
-            {
+            if party == counterparty {
                 self.problems.add(Problem::new(Code::Plan, name.span(), "nobody tricks themselves"));
             } else if moves && counterparty.is_none() {
-                self.problems.add(
-                    Problem::new(Code::Plan, node.at("mode").span(), "the house cannot be left with no cards")
-                        .help("trick it by copy"),
-                );
+                let problem =
+                    Problem::new(Code::Plan, node.at("mode").span(), "the house cannot be left with no cards");
+                self.problems.add(problem.help("trick it by copy"));
             }
-            let action = Action::Trick { by_house: party.is_none(), of_house: counterparty.is_none(), moves };
-            branches.push(Plan::new(action, party.clone().into_iter().chain(counterparty).collect(), Vec::new(), span));
+            branches.push(Plan::new(Action::Trick { party: party.clone(), counterparty, moves }, span));
         }
+        let then = branches.remove(0);
         if node.get("condition").is_none() {
-            return branches.remove(0);
+            return then.action;
         }
-        branches.resize(2, Plan::sequence(Vec::new(), span));
-        Plan::new(Action::If, vec![self.condition_of(node)], branches, span)
+        let otherwise = branches.pop().unwrap_or(Plan::sequence(Vec::new(), span));
+        Action::If { condition: self.condition_of(node), then: then.into(), otherwise: otherwise.into() }
     }
-
-    /// A named plan is written out with its arguments computed first, unless it calls itself.
-    fn call_plan(&mut self, node: Node<'t>) -> Plan {
-        let span = node.span();
-        let arguments: Vec<Term> = node.at("parameters").items().map(|argument| self.value(argument)).collect();
-        let Some(definition) = self.callee(node.at("name"), "plan") else { return Plan::sequence(Vec::new(), span) };
-        let Some((body, parameters)) = self.body(definition, "plan", arguments.len(), span) else {
-            return Plan::sequence(Vec::new(), span);
-        };
-        let callee = Callee::Definition(definition);
-        if self.scope.calls.contains(&callee) {
-            return Plan::new(
-                Action::Call(self.routine(callee)),
-                [vec![self.this(span)], arguments].concat(),
-                Vec::new(),
-                span,
-            );
-        }
-        let (mut plans, mut locals) = (Vec::new(), Vec::new());
-        for (name, argument) in parameters.into_iter().zip(arguments) {
-            let fixed = argument.constant().is_some()
-                || matches!(argument.operator, Operator::Slot(slot) if slot >= self.slots.locals);
-            if fixed {
-                locals.push((name, argument));
-            } else {
-                let slot = self.fresh_slot();
-                locals.push((name, Term::slot(slot, argument.of, argument.span)));
-                plans.push(Plan::new(Action::Let(slot), vec![argument], Vec::new(), span));
-            }
-        }
-        let body = self.inlined(callee, locals, |resolver| resolver.plan(body));
-        if plans.is_empty() { body } else { Plan::sequence([plans, vec![body]].concat(), span) }
-    }
-
-    /// Writes out each plan that a card in a hand or pile can have; inside such a plan, calls it.
-    fn perform(&mut self, node: Node<'t>) -> Plan {
-        let (span, card, slot) =
-            (node.span(), self.reference(node.at("value"), "card", Kinds::CARD), self.fresh_slot());
-        let nested = self.scope.calls.iter().any(|callee| matches!(callee, Callee::Card(_)));
-        let (indices, outer) = (self.performable.clone(), self.scope.this.take());
-        let case = |&index: &usize| {
-            let (source, only) = self.sources[index];
-            let only = only.filter(|&definition| self.cards.copies(definition).len() == 1);
-            let this = only.map_or(Term::slot(slot, Type::CARD, span), |definition| {
-                Term::literal(self.card_value(definition), span)
-            });
-            if nested {
-                return Plan::new(Action::Call(self.routine(Callee::Card(index))), vec![this], Vec::new(), span);
-            }
-            self.scope.this = Some(this);
-            self.inlined(Callee::Card(index), Vec::new(), |resolver| resolver.plan(source))
-        };
-        let plans = indices.iter().map(case).collect();
-        self.scope.this = outer;
-        Plan::new(Action::Perform(slot, indices), vec![card], plans, span)
-    }
-}
-
-/// Makes each field that some stored arithmetic reads one that its card must have.
-fn filled(mut term: Term, in_arithmetic: bool) -> Term {
-    match term.operator {
-        Operator::Field(column) if in_arithmetic => term.operator = Operator::Filled(column),
-        Operator::Arithmetic(_) => term.operands = term.operands.into_iter().map(|part| filled(part, true)).collect(),
-        Operator::Conditional => {
-            let branches: Vec<Term> = term.operands.drain(1..).map(|branch| filled(branch, in_arithmetic)).collect();
-            term.operands.extend(branches);
-        }
-        _ => {}
-    }
-    term
 }

@@ -1,56 +1,74 @@
 //! All that checking learns about a table and that play does not change.
 
-use super::{Action, Binder, Catalogue, Column, Order, Plan, Term, Zones};
+use super::{Action, Binder, Catalogue, Column, Expression, Order, Plan, Term, Zones};
 use crate::model::{Item, OrderedMap, OrderedSet, Pool, Span, Value};
 
 pub struct Rules {
     pub cards: Catalogue,
     pub zones: Zones,
     pub pool: Pool,
-    pub slots: Slots,
-    pub variables: OrderedMap<String, Span>,
+    pub variables: OrderedMap<String, Variable>,
     /// The value in force for each setting.
     pub settings: OrderedMap<String, Value>,
     /// The settings that variables' opening values are worked out from, by their numbers.
     pub opening_settings: OrderedSet<usize>,
     pub columns: Vec<Column>,
     pub orders: Vec<Order>,
-    pub labels: std::sync::Arc<Labels>,
-    /// Each distinct plan that a card carries or has attached, with where it is written.
-    pub plans: Vec<(Item, Plan)>,
-    /// Which cards get an attached plan, by a condition on `this`. Later ones win.
-    pub attachments: Vec<(Term, usize)>,
+    pub labels: Labels,
+    /// Each distinct plan that a card carries or has attached.
+    pub plans: Vec<CardPlan>,
+    /// Which cards get an attached plan. Later ones win.
+    pub attachments: Vec<Attachment>,
     pub routines: Vec<Routine>,
     pub invariants: Vec<(String, Term)>,
     pub advice: Advice,
     pub charges: Vec<(Charge, Term)>,
     /// The values that are written as terms, in variables and their history, by where they start.
     pub constants: OrderedMap<u32, Term>,
+    /// How many values the table's files hold.
+    pub size: usize,
+    /// Whether the rules say anything that format 1 lacks.
+    pub needs_format_2: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Variable {
+    /// All that it has held and that plans put in it.
+    pub of: super::Type,
+    /// The declared order that its opening value brings. A saved value does not show it.
+    pub order: Option<u32>,
+    pub span: Span,
+}
+
+pub struct CardPlan {
+    /// Where it is first written.
+    pub written: Item,
+    /// The routine that it is when the house considers its card.
+    pub routine: usize,
+}
+
+pub struct Attachment {
+    pub plan: usize,
+    pub to: Carriers,
+}
+
+pub enum Carriers {
+    /// `plan for card`, with its definition.
+    Only(usize),
+    /// `plan when condition`, which reads `this`.
+    Meeting(Term),
 }
 
 /// Cards' ids by definition, and zones' names, as text. Each is empty unless a plan needs it.
 pub struct Labels {
     pub cards: Vec<Value>,
-    pub zones: Vec<Value>,
+    pub zones: OrderedMap<Value, usize>,
+    pub names: Vec<Value>,
 }
 
-/// How the machine's slots are laid out: `this`, the random draws, scores, variables, then locals.
-#[derive(Clone, Copy, Debug)]
-pub struct Slots {
-    pub variables: usize,
-    pub locals: usize,
-    pub count: usize,
-}
-
-impl Slots {
-    pub const THIS: usize = 0;
-    pub const DRAWS: usize = 1;
-    pub const SCORES: usize = 2;
-}
-
-/// A plan or definition that is called rather than written out, because it calls itself. Its
-/// arguments, `this` first, are in the first local slots.
+/// A card's plan or a definition, checked for one way of being called.
 #[derive(Clone, Debug)]
+#[allow(clippy::large_enum_variant, reason = "most routines are plans, and all lie in one list")]
 pub enum Routine {
     Plan(Plan),
     Value(Term),
@@ -86,20 +104,101 @@ impl Charge {
 }
 
 impl Rules {
-    /// Every plan that can run: those of cards, and the routines.
-    pub fn all_plans(&self) -> impl Iterator<Item = &Plan> {
-        let routines = self
-            .routines
-            .iter()
-            .filter_map(|routine| if let Routine::Plan(plan) = routine { Some(plan) } else { None });
-        self.plans.iter().map(|(_, plan)| plan).chain(routines)
+    /// The body of a routine that a plan calls.
+    pub fn plan(&self, routine: usize) -> &Plan {
+        match &self.routines[routine] {
+            Routine::Plan(plan) => plan,
+            Routine::Value(_) => unreachable!("a plan calls only plans"),
+        }
     }
 
-    pub fn value_routines(&self) -> impl Iterator<Item = &Term> {
-        self.routines.iter().filter_map(|routine| if let Routine::Value(term) = routine { Some(term) } else { None })
+    pub fn variable_name(&self, variable: usize) -> &str {
+        self.variables.get_index(variable).map_or("", |(name, _)| name)
+    }
+
+    /// Every plan that is written anywhere.
+    pub fn all_plans(&self) -> impl Iterator<Item = &Plan> {
+        self.routines.iter().filter_map(Routine::plan)
     }
 
     pub fn has_action(&self, test: impl Fn(&Action) -> bool) -> bool {
         self.all_plans().any(|plan| plan.any(&mut |plan| test(&plan.action)))
+    }
+
+    /// For each routine, whether it or any plan that it calls has an action that passes the test.
+    pub fn routines_with(&self, test: impl Fn(&Action) -> bool) -> Vec<bool> {
+        let (mut callers, mut pending) = (vec![Vec::new(); self.routines.len()], Vec::new());
+        for (routine, body) in self.routines.iter().enumerate() {
+            let Some(body) = body.plan() else { continue };
+            body.visit(&mut |plan| {
+                plan.callees().into_iter().for_each(|callee| callers[callee].push(routine));
+                if test(&plan.action) {
+                    pending.push(routine);
+                }
+            });
+        }
+        let mut found = vec![false; self.routines.len()];
+        while let Some(routine) = pending.pop() {
+            if !std::mem::replace(&mut found[routine], true) {
+                pending.append(&mut callers[routine]);
+            }
+        }
+        found
+    }
+
+    /// Visits a term's parts and those of the definitions that it calls, each definition once over all the visits
+    /// that share `seen`.
+    pub fn visit_through_calls<'r>(&'r self, term: &'r Term, seen: &mut [bool], visit: &mut impl FnMut(&'r Term)) {
+        let mut pending = vec![term];
+        while let Some(term) = pending.pop() {
+            term.visit(&mut |part| {
+                visit(part);
+                if let Expression::Call(call) = &part.expression
+                    && let Routine::Value(body) = &self.routines[call.routine]
+                    && !std::mem::replace(&mut seen[call.routine], true)
+                {
+                    pending.push(body);
+                }
+            });
+        }
+    }
+}
+
+impl Routine {
+    pub fn plan(&self) -> Option<&Plan> {
+        match self {
+            Self::Plan(plan) => Some(plan),
+            Self::Value(_) => None,
+        }
+    }
+}
+
+impl Action {
+    /// Whether this could change more than the house's nesting, so that its step needs an entry in the history.
+    pub fn needs_record(&self) -> bool {
+        match self {
+            Self::Trick { party, moves, .. } => party.is_some() || *moves,
+            Self::Call(call) => call.recursive,
+            Self::Perform { recursive, .. } => *recursive,
+            Self::Sequence { .. }
+            | Self::If { .. }
+            | Self::Let { .. }
+            | Self::Say { .. }
+            | Self::Require { .. }
+            | Self::Otherwise { .. }
+            | Self::For { .. }
+            | Self::While { .. } => false,
+            Self::Move { .. }
+            | Self::Transfer { .. }
+            | Self::Exchange { .. }
+            | Self::Shuffle { .. }
+            | Self::Flip { .. }
+            | Self::Set { .. }
+            | Self::Score { .. }
+            | Self::End { .. }
+            | Self::Choose { .. }
+            | Self::Offer(_)
+            | Self::Again { .. } => true,
+        }
     }
 }

@@ -1,127 +1,188 @@
-//! Plans and values with their names resolved, their calls written out and their types known.
+//! Values and conditions, with their names resolved and their types known.
 
-use super::{Kinds, Type};
+use std::hash::{Hash, Hasher};
+
+use super::{Kinds, Sort, Type};
 use crate::model::{Span, Value};
 
-/// A value or a condition.
+/// A value or a condition. Two terms are equal if they compute the same, wherever they are written.
 #[derive(Clone, Debug)]
 pub struct Term {
-    pub operator: Operator,
-    pub operands: Vec<Term>,
+    pub expression: Expression,
     pub of: Type,
     pub span: Span,
 }
 
-/// What a term computes. Each comment shows the text form, with the operands in order.
+/// A parameter, a `let`, or the item of a loop, by its number in its routine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Operator {
+pub struct Local(pub usize);
+
+impl Local {
+    /// The card whose plan is running. A routine's parameters follow it.
+    pub const THIS: Self = Self(0);
+}
+
+/// What a term computes. Each comment shows the text form.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Expression {
     Constant(Value),
-    /// A variable, a parameter, a `let` or `this`.
-    Slot(usize),
-    /// `previous`
+    Local(Local),
+    Variable(usize),
+    /// `previous`, `next` and `count(house)`; and the current card, which `this` starts as.
+    House(HouseFact),
+    /// `holder.suit`
+    Field {
+        holder: Box<Term>,
+        column: usize,
+    },
+    /// A function of one value, such as `top(operand)`.
+    Unary {
+        function: Function,
+        operand: Box<Term>,
+    },
+    /// `row[indices]`
+    Member {
+        family: usize,
+        indices: Vec<Term>,
+    },
+    /// `list[number]`
+    Item {
+        list: Box<Term>,
+        number: Box<Term>,
+    },
+    /// `[items]`
+    List {
+        items: Vec<Term>,
+    },
+    /// `low..high`
+    Range {
+        low: Box<Term>,
+        high: Box<Term>,
+    },
+    /// `left == right` and the like.
+    Relation {
+        relation: Relation,
+        left: Box<Term>,
+        right: Box<Term>,
+    },
+    /// `item in list`
+    Contains {
+        list: Box<Term>,
+        item: Box<Term>,
+    },
+    /// `a and b`
+    All {
+        parts: Vec<Term>,
+    },
+    /// `a or b`
+    Any {
+        parts: Vec<Term>,
+    },
+    /// `if condition then a else b`
+    Conditional {
+        condition: Box<Term>,
+        then: Box<Term>,
+        otherwise: Box<Term>,
+    },
+    /// `a + b + c` and the like, from the left. `abs` and `floor` have one part.
+    Arithmetic {
+        operation: Arithmetic,
+        parts: Vec<Term>,
+    },
+    /// `cards(piles, …)`
+    Cards {
+        piles: Vec<Term>,
+    },
+    /// `tops(piles, …)`
+    Tops {
+        piles: Vec<Term>,
+    },
+    /// `join(lists, …)`. A pile among them is one item.
+    Join {
+        lists: Vec<Term>,
+    },
+    /// `sum item in list where condition of value`. A query with no value of its own has the item.
+    Query {
+        query: Query,
+        binder: Box<Binder>,
+        value: Box<Term>,
+    },
+    /// `run upper on lower in piles where condition`
+    Run {
+        upper: Local,
+        lower: Local,
+        piles: Box<Term>,
+        condition: Box<Term>,
+    },
+    /// `name(arguments)`
+    Call(Call),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum HouseFact {
+    Current,
     Previous,
-    /// `next`
     Next,
-    /// `count(house)`
-    HouseCount,
-    /// `card.suit`, by its column.
-    Field(usize),
+    Count,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Function {
+    Not,
+    Exists,
     /// A card's id or a zone's name, where it is compared with text.
     Label,
     /// The player or pile that text names.
     Named,
-    /// The first copy of a card that lies anywhere: what an id means when there are several.
+    /// The first copy of a card that lies anywhere, which is what an id means.
     FirstCopy,
     /// A value that must be a player, since a variable that starts as one holds only players.
     Player,
-    /// A field, by its column, that a card must have, since arithmetic on it is stored.
-    Filled(usize),
-    /// Arithmetic that is stored in the variable in this slot, and must not turn its value into missing.
-    Total(usize),
-    /// `row[suit]`, by its family. The operands are the indices.
-    Member(usize),
-    /// `list[number]`
-    Item,
-    /// `[a, b]`
-    List,
-    /// `low..high`
-    Range,
-    /// `a == b`
-    Equal,
-    /// `a < b` and the like: which of less, equal and greater hold, and the declared order.
-    Compare([bool; 3], Option<u32>),
-    /// `ordinal(card.rank)`, by its declared order.
+    /// A value's place in this declared order.
     Ordinal(u32),
-    /// `not a`
-    Not,
-    /// `a and b`
-    All,
-    /// `a or b`
-    Any,
-    /// `exists(a)`
-    Exists,
-    /// `if a then b else c`
-    Conditional,
-    /// `contains(list, item)`
-    Contains,
-    Arithmetic(Arithmetic),
-    /// `count(list)`
     Count,
-    /// `empty(list)`
     Empty,
-    /// `top(pile)`
     Top,
-    /// `bottom(pile)`
     Bottom,
-    /// `owner(card)`
     Owner,
-    /// `position(card)`
     Position,
-    /// `beneath(card)`
     Beneath,
-    /// `below(card)`
     Below,
-    /// `above(card)`
     Above,
-    /// `stack(card)`
     Stack,
-    /// `faceUp(card)`
     FaceUp,
-    /// `after(player)`, or `before(player)` if false.
-    Neighbour(bool),
-    /// `points(player)`
+    After,
+    Before,
     Points,
-    /// `cards(piles)`
-    Cards,
-    /// `tops(piles)`
-    Tops,
-    /// `join(lists)`. A pile among them is one item.
-    Join,
-    /// `sum item in list where condition of value`, with the item's slot.
-    Query(Query, usize),
-    /// `run upper on lower in piles where condition`. The upper card's slot; the lower's is the next.
-    Run(usize),
-    /// A call of a definition that calls itself, by its routine.
-    Call(usize),
 }
 
-impl Operator {
-    /// Whether the result is always true or false, and never missing.
-    pub fn is_condition(self) -> bool {
-        use Operator::{All, Any, Compare, Contains, Empty, Equal, Exists, FaceUp, Not};
-        matches!(
-            self,
-            Equal
-                | Compare(..)
-                | Not
-                | All
-                | Any
-                | Exists
-                | Contains
-                | Empty
-                | FaceUp
-                | Self::Query(Query::Some | Query::Every, _)
-        )
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Relation {
+    /// `==`, which takes copies of a card for the same.
+    Equal,
+    /// `is`, which does not.
+    Same,
+    /// `<` and the like, in a declared order if there is one.
+    Ordered(Comparison, Option<u32>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Comparison {
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+}
+
+impl Comparison {
+    #[inline]
+    pub fn holds(self, found: std::cmp::Ordering) -> bool {
+        match self {
+            Self::Less => found.is_lt(),
+            Self::LessOrEqual => found.is_le(),
+            Self::Greater => found.is_gt(),
+            Self::GreaterOrEqual => found.is_ge(),
+        }
     }
 }
 
@@ -134,7 +195,6 @@ pub enum Arithmetic {
     Remainder,
     Least,
     Greatest,
-    /// These two have one operand.
     Absolute,
     Floor,
 }
@@ -151,27 +211,100 @@ pub enum Query {
     Greatest,
 }
 
+/// `item in list where condition`
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Binder {
+    pub item: Local,
+    pub list: Term,
+    pub condition: Term,
+}
+
+/// A call of a named value or plan.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Call {
+    pub routine: usize,
+    /// `this`, then the arguments as they are written.
+    pub arguments: Vec<Term>,
+    /// Whether the definition is being called from inside itself, so that it cannot be written out.
+    pub recursive: bool,
+}
+
+impl PartialEq for Term {
+    fn eq(&self, other: &Self) -> bool {
+        self.expression == other.expression
+    }
+}
+
+impl Eq for Term {}
+
+impl Hash for Term {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.expression.hash(state);
+    }
+}
+
+/// Lists an expression's parts, in the order in which they are computed, for either kind of borrow.
+macro_rules! parts {
+    ($expression:expr, $iterate:ident $(, $mutable:tt)?) => {
+        match $expression {
+            Expression::Constant(_) | Expression::Local(_) | Expression::Variable(_) | Expression::House(_) => Vec::new(),
+            Expression::Field { holder: only, .. } | Expression::Unary { operand: only, .. } => vec![only],
+            Expression::Item { list: first, number: second }
+            | Expression::Range { low: first, high: second }
+            | Expression::Relation { left: first, right: second, .. }
+            | Expression::Contains { list: first, item: second }
+            | Expression::Run { piles: first, condition: second, .. } => vec![first, second],
+            Expression::Conditional { condition, then, otherwise } => vec![condition, then, otherwise],
+            Expression::Query { binder, value, .. } => {
+                vec![& $($mutable)? binder.list, & $($mutable)? binder.condition, value]
+            }
+            Expression::Member { indices: parts, .. }
+            | Expression::List { items: parts }
+            | Expression::All { parts }
+            | Expression::Any { parts }
+            | Expression::Arithmetic { parts, .. }
+            | Expression::Cards { piles: parts }
+            | Expression::Tops { piles: parts }
+            | Expression::Join { lists: parts }
+            | Expression::Call(Call { arguments: parts, .. }) => parts.$iterate().collect(),
+        }
+    };
+}
+
 impl Term {
-    pub fn new(operator: Operator, operands: Vec<Self>, of: Type, span: Span) -> Self {
-        Self { operator, operands, of, span }
+    pub fn new(expression: Expression, of: Type, span: Span) -> Self {
+        Self { expression, of, span }
     }
 
-    pub fn slot(slot: usize, of: Type, span: Span) -> Self {
-        Self::new(Operator::Slot(slot), Vec::new(), of, span)
+    pub fn local(local: Local, of: Type, span: Span) -> Self {
+        Self::new(Expression::Local(local), of, span)
     }
 
     /// A constant that is not a list.
     pub fn literal(value: Value, span: Span) -> Self {
-        Self::new(Operator::Constant(value), Vec::new(), Type::one(super::Sort::of(value)), span)
+        Self::new(Expression::Constant(value), Type::one(Sort::of(value)), span)
     }
 
-    pub fn logic(operator: Operator, operands: Vec<Self>, span: Span) -> Self {
-        Self::new(operator, operands, Type::BOOLEAN, span)
+    pub fn condition(expression: Expression, span: Span) -> Self {
+        Self::new(expression, Type::BOOLEAN, span)
+    }
+
+    pub fn relation(relation: Relation, left: Self, right: Self, span: Span) -> Self {
+        Self::condition(Expression::Relation { relation, left: left.into(), right: right.into() }, span)
+    }
+
+    /// A function of this term, which stands in its place.
+    pub fn apply(self, function: Function, of: Type) -> Self {
+        let span = self.span;
+        Self::new(Expression::Unary { function, operand: self.into() }, of, span)
     }
 
     pub fn negated(self) -> Self {
-        let span = self.span;
-        Self::logic(Operator::Not, vec![self], span)
+        self.apply(Function::Not, Type::BOOLEAN)
+    }
+
+    pub fn at(self, span: Span) -> Self {
+        Self { span, ..self }
     }
 
     pub fn kinds(&self) -> Kinds {
@@ -179,201 +312,70 @@ impl Term {
     }
 
     pub fn constant(&self) -> Option<Value> {
-        if let Operator::Constant(value) = self.operator { Some(value) } else { None }
+        if let Expression::Constant(value) = self.expression { Some(value) } else { None }
+    }
+
+    pub fn is(&self, local: Local) -> bool {
+        self.expression == Expression::Local(local)
+    }
+
+    /// What this applies `wanted` to, if it is that function.
+    pub fn operand_of(&self, wanted: Function) -> Option<&Self> {
+        match &self.expression {
+            Expression::Unary { function, operand } if *function == wanted => Some(operand),
+            _ => None,
+        }
+    }
+
+    /// The term without the search for a first copy, for what is the same of every copy.
+    pub fn any_copy(&self) -> &Self {
+        self.operand_of(Function::FirstCopy).unwrap_or(self)
+    }
+
+    /// Whether the result is always true or false, and never missing.
+    pub fn is_condition(&self) -> bool {
+        matches!(
+            self.expression,
+            Expression::Relation { .. }
+                | Expression::Contains { .. }
+                | Expression::All { .. }
+                | Expression::Any { .. }
+                | Expression::Query { query: Query::Some | Query::Every, .. }
+                | Expression::Unary {
+                    function: Function::Not | Function::Exists | Function::Empty | Function::FaceUp,
+                    ..
+                }
+        )
+    }
+
+    pub fn parts(&self) -> Vec<&Self> {
+        parts!(&self.expression, iter)
+    }
+
+    pub fn parts_mut(&mut self) -> Vec<&mut Self> {
+        parts!(&mut self.expression, iter_mut, mut)
+    }
+
+    /// The locals that this term gives values to, for its own parts.
+    pub fn bound_locals(&self) -> Vec<Local> {
+        match &self.expression {
+            Expression::Query { binder, .. } => vec![binder.item],
+            Expression::Run { upper, lower, .. } => vec![*upper, *lower],
+            _ => Vec::new(),
+        }
     }
 
     /// Whether this term, or any inside it, passes the test.
     pub fn any(&self, test: &mut impl FnMut(&Self) -> bool) -> bool {
-        test(self) || self.operands.iter().any(|operand| operand.any(test))
+        test(self) || self.parts().into_iter().any(|part| part.any(test))
     }
 
-    pub fn visit(&self, visit: &mut impl FnMut(&Self)) {
+    pub fn visit<'t>(&'t self, visit: &mut impl FnMut(&'t Self)) {
         visit(self);
-        self.operands.iter().for_each(|operand| operand.visit(visit));
+        self.parts().into_iter().for_each(|part| part.visit(visit));
     }
 
-    pub fn reads(&self, slot: usize) -> bool {
-        self.any(&mut |term| term.operator == Operator::Slot(slot))
-    }
-
-    /// Whether the two compute the same, wherever they are written.
-    pub fn same(&self, other: &Self) -> bool {
-        self.operator == other.operator
-            && self.operands.len() == other.operands.len()
-            && self.operands.iter().zip(&other.operands).all(|(ours, theirs)| ours.same(theirs))
-    }
-
-    /// A copy in which each outermost term that `replace` has an answer for is replaced.
-    pub fn rewritten(&self, replace: &mut impl FnMut(&Self) -> Option<Self>) -> Self {
-        replace(self).unwrap_or_else(|| {
-            Self::new(
-                self.operator,
-                self.operands.iter().map(|operand| operand.rewritten(replace)).collect(),
-                self.of,
-                self.span,
-            )
-        })
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Plan {
-    pub action: Action,
-    pub terms: Vec<Term>,
-    pub plans: Vec<Plan>,
-    pub span: Span,
-}
-
-/// What a plan does. Each comment shows the text form, with the terms and plans in order.
-#[derive(Clone, Debug)]
-pub enum Action {
-    /// `{ plans }`
-    Sequence,
-    /// `if condition { plan } else { plan }`
-    If,
-    /// `party tricks counterparty`. The house has no term.
-    Trick { by_house: bool, of_house: bool, moves: bool },
-    /// `move cards to pile`
-    Move(Route),
-    /// `move count from pile to pile`. For `all` there is no count; it is the last term.
-    Transfer(Route),
-    /// `exchange a with b`
-    Exchange,
-    /// `shuffle pile`
-    Shuffle,
-    /// `turn cards face up`, or down if false.
-    Flip(bool),
-    /// `variable = value`, by its slot.
-    Set(usize),
-    /// `let name = value`, by its slot.
-    Let(usize),
-    /// `score value for player`
-    Score,
-    /// `say values`
-    Say,
-    /// `win players`, `lose players` or `draw`. The term may be absent.
-    End(Ending),
-    /// `require condition`
-    Require,
-    /// `plan otherwise plan`
-    Otherwise,
-    /// `choose by player { plans }`
-    Choose,
-    /// `option name(…) when condition by player { plan }`, and `ask`.
-    Offer(Box<Offer>),
-    /// `for item in list where condition { plan }`, with the item's slot.
-    For(usize),
-    /// `while condition { plan }`
-    While,
-    /// A call of a plan that calls itself, by its routine.
-    Call(usize),
-    /// `perform card`: the slot for `this`, and which of the table's plans each inner plan is.
-    Perform(usize, Vec<usize>),
-    /// `again card`
-    Again(Option<usize>),
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Route {
-    pub up_to: bool,
-    pub from_bottom: bool,
-    pub to_bottom: bool,
-    pub one_by_one: bool,
-    pub face_up: Option<bool>,
-}
-
-/// How a game ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Ending {
-    /// A plan said `win`.
-    Won,
-    /// A plan said `lose`.
-    Lost,
-    /// A plan said `draw`.
-    Drawn,
-    /// A decision had no legal move.
-    Stuck,
-    /// The house ran out.
-    Finished,
-}
-
-impl std::fmt::Display for Ending {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        serde::Serialize::serialize(self, formatter)
-    }
-}
-
-/// The type of value that an `ask` takes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Answer {
-    /// Any text.
-    Text,
-    /// Any number.
-    Number,
-}
-
-#[derive(Clone, Debug)]
-pub struct Binder {
-    pub slot: usize,
-    pub collection: Term,
-    pub condition: Term,
-}
-
-/// What advice says of an option's moves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
-    Safe,
-    Rush,
-    Skip,
-    Doubt,
-    /// It is played only on the way to another move.
-    Link,
-}
-
-#[derive(Clone, Debug)]
-pub struct Offer {
-    pub name: String,
-    pub parameters: Vec<Binder>,
-    /// The slot and type of an answer that has no finite domain. The option's plan checks it.
-    pub free: Option<(usize, Answer)>,
-    pub prompt: Option<String>,
-    pub advice: Vec<(Verdict, Term)>,
-}
-
-impl Plan {
-    pub fn new(action: Action, terms: Vec<Term>, plans: Vec<Self>, span: Span) -> Self {
-        Self { action, terms, plans, span }
-    }
-
-    pub fn sequence(plans: Vec<Self>, span: Span) -> Self {
-        Self::new(Action::Sequence, Vec::new(), plans, span)
-    }
-
-    /// Whether this plan, or any inside it, passes the test.
-    pub fn any(&self, test: &mut impl FnMut(&Self) -> bool) -> bool {
-        test(self) || self.plans.iter().any(|plan| plan.any(test))
-    }
-
-    pub fn visit<'p>(&'p self, visit: &mut impl FnMut(&'p Self)) {
-        visit(self);
-        self.plans.iter().for_each(|plan| plan.visit(visit));
-    }
-
-    /// This plan's own terms, with an option's guards and without its advice.
-    pub fn own_terms(&self) -> impl Iterator<Item = &Term> {
-        let parameters = if let Action::Offer(offer) = &self.action { &offer.parameters[..] } else { &[] };
-        self.terms.iter().chain(parameters.iter().flat_map(|binder| [&binder.collection, &binder.condition]))
-    }
-
-    /// Whether a step of this plan could change more than the house's nesting, and so needs an entry.
-    pub fn needs_record(&self) -> bool {
-        self.any(&mut |plan| match plan.action {
-            Action::Trick { by_house, moves, .. } => !by_house || moves,
-            Action::Sequence | Action::If | Action::Let(_) | Action::Say | Action::Require | Action::Otherwise => false,
-            Action::For(_) | Action::While | Action::Perform(..) => false,
-            _ => true,
-        })
+    pub fn reads(&self, local: Local) -> bool {
+        self.any(&mut |term| term.is(local))
     }
 }

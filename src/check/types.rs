@@ -5,7 +5,7 @@ use std::ops::BitOr;
 use crate::model::{Pool, Tag, Value, either};
 
 /// A set of the kinds that a value may have. Any value may also be missing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Kinds(u8);
 
 impl Kinds {
@@ -61,7 +61,7 @@ impl BitOr for Kinds {
 }
 
 /// What is known about one value, apart from any items that it has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Sort {
     pub kinds: Kinds,
     /// The least and greatest words that the value can be.
@@ -82,6 +82,11 @@ impl Sort {
         if value.exists() { Self::between(value, value) } else { Self::NONE }
     }
 
+    /// The least and greatest that the value can be, if it can be only a whole number.
+    pub fn whole_range(self) -> Option<(i64, i64)> {
+        (self.kinds == Kinds::NUMBER && self.low.is_integer()).then_some((self.low.0, self.high.0))
+    }
+
     pub fn between(low: Value, high: Value) -> Self {
         Self { kinds: Kinds::of(low) | Kinds::of(high), low, high, order: None }
     }
@@ -96,7 +101,7 @@ impl Sort {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Type {
     pub own: Sort,
     /// The items, if the value is a list.
@@ -134,6 +139,14 @@ impl Type {
 
     pub fn join(self, other: Self) -> Self {
         Self { own: self.own.join(other.own), items: self.items.join(other.items) }
+    }
+
+    /// The type with nothing known of its range.
+    pub fn widened(self) -> Self {
+        let widened = |sort: Sort| {
+            if sort.kinds == Kinds::NONE { sort } else { Sort { order: sort.order, ..Sort::any(sort.kinds) } }
+        };
+        Self { own: widened(self.own), items: widened(self.items) }
     }
 
     /// What a query over this value sees: a list's items, or a pile's cards.

@@ -1,8 +1,8 @@
 //! Resolves values, and checks their types.
 
 use super::{
-    Arithmetic, Binder, Kinds, Operator, Query, Sort, Term, Type,
-    resolver::{Callee, Resolver},
+    Arithmetic, Binder, Expression, Function, HouseFact, Kinds, Query, Sort, Term, Type, calls::Wanted,
+    resolver::Resolver,
 };
 use crate::{
     model::{Code, Node, Problem, Shape, Span, Tag, Value, comparable, plural, quoted},
@@ -13,7 +13,7 @@ impl<'t> Resolver<'t, '_> {
     pub fn value(&mut self, node: Node<'t>) -> Term {
         let span = node.span();
         match node.shape() {
-            _ if !self.grow(1, span) => Term::literal(Value::MISSING, span),
+            _ if !self.grow(span) => Term::literal(Value::MISSING, span),
             Shape::Object => self.deeper(|resolver| resolver.computed(node)),
             Shape::List => {
                 let items: Vec<Term> = node.items().map(|item| self.deeper(|resolver| resolver.value(item))).collect();
@@ -24,7 +24,7 @@ impl<'t> Resolver<'t, '_> {
                     }
                     None => {
                         let of = Type::list(items.iter().fold(Sort::NONE, |sort, item| sort.join(item.of.own)));
-                        Term::new(Operator::List, items, of, span)
+                        Term::new(Expression::List { items }, of, span)
                     }
                 }
             }
@@ -64,21 +64,24 @@ impl<'t> Resolver<'t, '_> {
         if let Some(name) = term.constant().and_then(|text| self.pool.as_text(text)).filter(|name| !known(name)) {
             return self.mistake(Problem::unknown("player or pile", name, term.span, self.zones.all.keys()));
         }
-        let span = term.span;
-        self.labelled.1 = true;
-        Term::new(Operator::Named, vec![term], Type::ZONE, span)
+        self.labels_zones = true;
+        term.apply(Function::Named, Type::ZONE)
     }
 
     pub fn binder(&mut self, node: Node<'t>) -> Binder {
-        let collection = self.reference(node.at("in"), "pile or list", Kinds::ZONE | Kinds::LIST);
-        let slot = self.bind(node.at("name"), collection.of.member());
-        Binder { slot, collection, condition: self.condition_of(node) }
+        let list = self.reference(node.at("in"), "pile or list", Kinds::ZONE | Kinds::LIST);
+        let item = self.bind(node.at("name"), list.of.member());
+        Binder { item, list, condition: self.condition_of(node) }
     }
 
     fn computed(&mut self, node: Node<'t>) -> Term {
         let (kind, span) = (node.kind(), node.span());
         match kind {
-            "name" => Term { span, ..self.name(node.at("name"), "name") },
+            "name" => self.name(node.at("name"), "name").at(span),
+            "card" if node.get("copy").is_some() && !self.scope.is_saved_value => {
+                let problem = Problem::new(Code::Plan, span, "only a saved variable names a copy by its number");
+                self.mistake(problem.help("pick the copy from its pile, with `first` or `top`"))
+            }
             "card" => match self.cards.resolve(node.at("id"), self.problems) {
                 Some(definition) => self.card(definition, span),
                 None => Term::literal(Value::MISSING, span),
@@ -89,56 +92,30 @@ impl<'t> Resolver<'t, '_> {
             }
             "suit" | "rank" | "field" => self.field(node),
             "count" if node.at("value").text() == Some("house") => {
-                Term::new(Operator::HouseCount, Vec::new(), Type::NUMBER, span)
+                Term::new(Expression::House(HouseFact::Count), Type::NUMBER, span)
             }
-            "count" => Term::new(
-                Operator::Count,
-                vec![self.reference(node.at("value"), "player or pile", Kinds::ZONE | Kinds::LIST)],
-                Type::NUMBER,
-                span,
-            ),
+            "count" => {
+                let list = self.reference(node.at("value"), "player or pile", Kinds::ZONE | Kinds::LIST);
+                list.apply(Function::Count, Type::NUMBER).at(span)
+            }
             "call" => {
                 let arguments = node.at("parameters").items().map(|argument| self.value(argument)).collect();
-                match self.callee(node.at("name"), "value") {
+                match self.callee(node.at("name"), Wanted::Value) {
                     Some(definition) => self.call_value(definition, arguments, span),
                     None => Term::literal(Value::MISSING, span),
                 }
             }
             "run" => self.scoped(|resolver| {
-                let piles = resolver.reference(node.at("in"), "pile", Kinds::ZONE | Kinds::LIST);
-                let [upper, _] = ["name", "on"].map(|key| resolver.bind(node.at(key), Type::CARD));
-                Term::new(
-                    Operator::Run(upper),
-                    vec![piles, resolver.condition_of(node)],
-                    Type::list(Type::CARD.own),
-                    span,
-                )
+                let piles = resolver.reference(node.at("in"), "pile", Kinds::ZONE | Kinds::LIST).into();
+                let [upper, lower] = ["name", "on"].map(|key| resolver.bind(node.at(key), Type::CARD));
+                let condition = resolver.condition_of(node).into();
+                Term::new(Expression::Run { upper, lower, piles, condition }, Type::list(Type::CARD.own), span)
             }),
             _ if node.get("in").is_some() => self.scoped(|resolver| resolver.query(node)),
             _ => {
                 let operands = node.at("parameters").items().map(|operand| self.value(operand)).collect();
                 self.function(kind, operands, span)
             }
-        }
-    }
-
-    /// A definition is written out with its arguments in place of its parameters, unless it calls itself.
-    pub fn call_value(&mut self, definition: usize, arguments: Vec<Term>, span: Span) -> Term {
-        let Some((body, parameters)) = self.body(definition, "value", arguments.len(), span) else {
-            return Term::literal(Value::MISSING, span);
-        };
-        let callee = Callee::Definition(definition);
-        if self.scope.calls.contains(&callee) {
-            return Term::new(
-                Operator::Call(self.routine(callee)),
-                [vec![self.this(span)], arguments].concat(),
-                Type::ANY,
-                span,
-            );
-        }
-        Term {
-            span,
-            ..self.inlined(callee, parameters.into_iter().zip(arguments).collect(), |resolver| resolver.value(body))
         }
     }
 
@@ -154,7 +131,7 @@ impl<'t> Resolver<'t, '_> {
         if keys.is_empty() {
             return holder;
         }
-        let holder = self.expect(Self::any_copy(holder), Kinds::CARD | Kinds::ZONE | Kinds::OBJECT);
+        let holder = self.expect(holder.any_copy().clone(), Kinds::CARD | Kinds::ZONE | Kinds::OBJECT);
         let index = self.fields.column(keys, path.is_none(), &self.cards, &self.zones, &mut self.pool, self.problems);
         let column = &self.fields.columns[index];
         if holder.kinds().meets(Kinds::OBJECT) && !column.found {
@@ -174,7 +151,7 @@ impl<'t> Resolver<'t, '_> {
             _ if !column.found => return self.unknown_field("card", index, keys.len(), path.unwrap_or(node).span()),
             _ => column.of,
         };
-        Term::new(Operator::Field(index), vec![holder], of, span)
+        Term::new(Expression::Field { holder: holder.into(), column: index }, of, span)
     }
 
     fn unknown_field(&mut self, noun: &str, column: usize, depth: usize, span: Span) -> Term {
@@ -212,13 +189,13 @@ impl<'t> Resolver<'t, '_> {
                 return self.mistake(Problem::unknown("index", &self.pool.spell(value), term.span, known));
             }
         }
-        Term::new(Operator::Member(index), indices, Type::one(family.sort()), span)
+        Term::new(Expression::Member { family: index, indices }, Type::one(family.sort()), span)
     }
 
     fn query(&mut self, node: Node<'t>) -> Term {
         let (kind, span) = (node.kind(), node.span());
-        let Binder { slot, collection, condition } = self.binder(node);
-        let item = Term::slot(slot, collection.of.member(), span);
+        let binder = self.binder(node);
+        let item = Term::local(binder.item, binder.list.of.member(), span);
         let value = match node.get("value") {
             Some(value) if kind == "each" => self.value(value),
             Some(value) => {
@@ -235,77 +212,88 @@ impl<'t> Resolver<'t, '_> {
             "each" => (Query::Each, Type::list(value.of.own)),
             "sum" => (Query::Sum, Type::NUMBER),
             "least" => (Query::Least, item.of),
-            _ => (Query::Greatest, item.of),
+            "greatest" => (Query::Greatest, item.of),
+            _ => unreachable!("the schema has no query {kind}"),
         };
-        let term = Term::new(Operator::Query(query, slot), vec![collection, condition, value], of, span);
+        let term = Term::new(Expression::Query { query, binder: binder.into(), value: value.into() }, of, span);
         if kind == "none" { term.negated() } else { term }
     }
 
     fn function(&mut self, kind: &str, mut operands: Vec<Term>, span: Span) -> Term {
-        let collection = Kinds::ZONE | Kinds::LIST;
-        let cards = Type::list(Type::CARD.own);
-        let arithmetic = |operation| (Operator::Arithmetic(operation), Kinds::NUMBER, Type::NUMBER);
-        let (operator, wanted, of) = match kind {
-            "equal" | "notEqual" | "less" | "lessOrEqual" | "greater" | "greaterOrEqual" | "contains" => {
-                return self.comparison(kind, operands, span);
-            }
-            "ordinal" => return Term { span, ..self.ordinal(operands.remove(0)) },
+        let (collection, cards) = (Kinds::ZONE | Kinds::LIST, Type::list(Type::CARD.own));
+        let (expression, of) = match kind {
+            "equal" | "notEqual" | "same" | "notSame" | "less" | "lessOrEqual" | "greater" | "greaterOrEqual"
+            | "contains" => return self.comparison(kind, operands, span),
+            "ordinal" => return self.ordinal(operands.remove(0)).at(span),
             "index" => return self.index(operands, span),
             "conditional" => {
-                let condition = self.expect(operands.remove(0), Kinds::BOOLEAN);
+                let condition = self.expect(operands.remove(0), Kinds::BOOLEAN).into();
                 let of = operands[0].of.join(operands[1].of);
-                return Term::new(Operator::Conditional, [vec![condition], operands].concat(), of, span);
+                (
+                    Expression::Conditional {
+                        condition,
+                        then: operands.remove(0).into(),
+                        otherwise: operands.remove(0).into(),
+                    },
+                    of,
+                )
             }
-            "all" => (Operator::All, Kinds::BOOLEAN, Type::BOOLEAN),
-            "any" => (Operator::Any, Kinds::BOOLEAN, Type::BOOLEAN),
-            "not" => (Operator::Not, Kinds::BOOLEAN, Type::BOOLEAN),
-            "exists" => (Operator::Exists, Kinds::ANY, Type::BOOLEAN),
+            "all" => (Expression::All { parts: self.expect_all(operands, Kinds::BOOLEAN) }, Type::BOOLEAN),
+            "any" => (Expression::Any { parts: self.expect_all(operands, Kinds::BOOLEAN) }, Type::BOOLEAN),
             "negate" => {
-                operands.insert(0, Term::literal(Value(0), span));
-                arithmetic(Arithmetic::Subtract)
+                return self.function("subtract", [vec![Term::literal(Value(0), span)], operands].concat(), span);
             }
-            "add" => arithmetic(Arithmetic::Add),
-            "subtract" => arithmetic(Arithmetic::Subtract),
-            "multiply" => arithmetic(Arithmetic::Multiply),
-            "divide" => arithmetic(Arithmetic::Divide),
-            "remainder" => arithmetic(Arithmetic::Remainder),
-            "min" => arithmetic(Arithmetic::Least),
-            "max" => arithmetic(Arithmetic::Greatest),
-            "abs" => arithmetic(Arithmetic::Absolute),
-            "floor" => arithmetic(Arithmetic::Floor),
-            "range" => (Operator::Range, Kinds::NUMBER, Type::list(Type::NUMBER.own)),
-            "empty" => (Operator::Empty, collection, Type::BOOLEAN),
-            "top" => (Operator::Top, collection, operands[0].of.member()),
-            "bottom" => (Operator::Bottom, collection, operands[0].of.member()),
-            "owner" => (Operator::Owner, Kinds::CARD, Type::ZONE),
-            "position" => (Operator::Position, Kinds::CARD, Type::NUMBER),
-            "beneath" => (Operator::Beneath, Kinds::CARD, Type::CARD),
-            "below" => (Operator::Below, Kinds::CARD, cards),
-            "above" => (Operator::Above, Kinds::CARD, cards),
-            "stack" => (Operator::Stack, Kinds::CARD, cards),
-            "faceUp" => (Operator::FaceUp, Kinds::CARD, Type::BOOLEAN),
-            "after" | "before" => {
-                (Operator::Neighbour(kind == "after"), Kinds::ZONE, self.whole_families(operands[0].of.own))
+            _ if let Some(operation) = arithmetic(kind) => {
+                (Expression::Arithmetic { operation, parts: self.expect_all(operands, Kinds::NUMBER) }, Type::NUMBER)
             }
-            "points" => (Operator::Points, Kinds::ZONE, Type::NUMBER),
-            "cards" => (Operator::Cards, collection, cards),
-            "tops" => (Operator::Tops, collection, cards),
-            _ => (
-                Operator::Join,
-                collection,
-                Type::list(operands.iter().fold(Sort::NONE, |sort, list| {
-                    sort.join(if list.kinds() == Kinds::ZONE { list.of.own } else { list.of.member().own })
-                })),
-            ),
+            "range" => {
+                let mut ends = self.expect_all(operands, Kinds::NUMBER);
+                (
+                    Expression::Range { low: ends.remove(0).into(), high: ends.remove(0).into() },
+                    Type::list(Type::NUMBER.own),
+                )
+            }
+            "cards" => (Expression::Cards { piles: self.expect_all(operands, collection) }, cards),
+            "tops" => (Expression::Tops { piles: self.expect_all(operands, collection) }, cards),
+            "join" => {
+                let items = |list: &Term| if list.kinds() == Kinds::ZONE { list.of.own } else { list.of.member().own };
+                let of = Type::list(operands.iter().map(items).fold(Sort::NONE, Sort::join));
+                (Expression::Join { lists: self.expect_all(operands, collection) }, of)
+            }
+            _ => return self.unary(kind, operands.remove(0), span),
         };
-        if operator == Operator::Empty && self.family_named(&operands[0]).is_some() {
-            return self.mistake(
-                Problem::new(Code::Type, span, "a family always has its piles")
-                    .help("to ask about their cards, write `empty(cards(…))`"),
-            );
-        }
-        let operands = operands.into_iter().map(|operand| self.expect(operand, wanted)).collect();
-        Term::new(operator, operands, of, span)
+        Term::new(expression, of, span)
+    }
+
+    fn expect_all(&mut self, operands: Vec<Term>, wanted: Kinds) -> Vec<Term> {
+        operands.into_iter().map(|operand| self.expect(operand, wanted)).collect()
+    }
+
+    fn unary(&mut self, kind: &str, operand: Term, span: Span) -> Term {
+        let (collection, cards) = (Kinds::ZONE | Kinds::LIST, Type::list(Type::CARD.own));
+        let (function, wanted, of) = match kind {
+            "not" => (Function::Not, Kinds::BOOLEAN, Type::BOOLEAN),
+            "exists" => (Function::Exists, Kinds::ANY, Type::BOOLEAN),
+            "empty" if self.family_named(&operand).is_some() => {
+                let problem = Problem::new(Code::Type, span, "a family always has its piles");
+                return self.mistake(problem.help("to ask about their cards, write `empty(cards(…))`"));
+            }
+            "empty" => (Function::Empty, collection, Type::BOOLEAN),
+            "top" => (Function::Top, collection, operand.of.member()),
+            "bottom" => (Function::Bottom, collection, operand.of.member()),
+            "owner" => (Function::Owner, Kinds::CARD, Type::ZONE),
+            "position" => (Function::Position, Kinds::CARD, Type::NUMBER),
+            "beneath" => (Function::Beneath, Kinds::CARD, Type::CARD),
+            "below" => (Function::Below, Kinds::CARD, cards),
+            "above" => (Function::Above, Kinds::CARD, cards),
+            "stack" => (Function::Stack, Kinds::CARD, cards),
+            "faceUp" => (Function::FaceUp, Kinds::CARD, Type::BOOLEAN),
+            "after" => (Function::After, Kinds::ZONE, self.whole_families(operand.of.own)),
+            "before" => (Function::Before, Kinds::ZONE, self.whole_families(operand.of.own)),
+            "points" => (Function::Points, Kinds::ZONE, Type::NUMBER),
+            _ => unreachable!("the schema has no function {kind}"),
+        };
+        self.expect(operand, wanted).apply(function, of).at(span)
     }
 
     /// Widens a sort of zones to all the zones of their families.
@@ -322,9 +310,24 @@ impl<'t> Resolver<'t, '_> {
             return self.member(family, operands, span);
         }
         operands.into_iter().fold(base, |list, index| {
-            let operands = vec![self.expect(list, Kinds::LIST | Kinds::ZONE), self.expect(index, Kinds::NUMBER)];
-            let of = operands[0].of.member();
-            Term::new(Operator::Item, operands, of, span)
+            let (list, number) = (self.expect(list, Kinds::LIST | Kinds::ZONE), self.expect(index, Kinds::NUMBER));
+            let of = list.of.member();
+            Term::new(Expression::Item { list: list.into(), number: number.into() }, of, span)
         })
     }
+}
+
+fn arithmetic(kind: &str) -> Option<Arithmetic> {
+    Some(match kind {
+        "add" => Arithmetic::Add,
+        "subtract" => Arithmetic::Subtract,
+        "multiply" => Arithmetic::Multiply,
+        "divide" => Arithmetic::Divide,
+        "remainder" => Arithmetic::Remainder,
+        "min" => Arithmetic::Least,
+        "max" => Arithmetic::Greatest,
+        "abs" => Arithmetic::Absolute,
+        "floor" => Arithmetic::Floor,
+        _ => return None,
+    })
 }

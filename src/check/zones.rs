@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Catalogue, Sort, fields::member};
+use super::{Catalogue, Sort, catalogue::member};
 use crate::model::{
     Code, Node, OrderedMap, OrderedSet, Pool, Problem, Problems, Shape, Span, Tag, Value, limits, quoted,
 };
@@ -42,14 +42,6 @@ pub struct Zones {
 }
 
 impl Family {
-    /// The zone at these indices. The last axis changes fastest.
-    pub fn member(&self, indices: &[Value]) -> Option<usize> {
-        let step = |offset: usize, ((_, values), index): (&(String, OrderedSet<Value>), &Value)| {
-            Some(offset * values.len() + values.get_index_of(index)?)
-        };
-        Some(self.zones.start + self.axes.iter().zip(indices).try_fold(0, step)?)
-    }
-
     /// A zone's position along each axis.
     pub fn coordinates(&self, zone: usize) -> Vec<usize> {
         let mut rest = zone - self.zones.start;

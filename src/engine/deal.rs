@@ -7,8 +7,8 @@ use super::{
     typing::{self, loosely},
 };
 use crate::{
-    machine::Deal,
     model::{Code, Map, Problem, quoted},
+    state::Deal,
 };
 
 /// The most words that a label is sought in.

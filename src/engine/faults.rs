@@ -2,8 +2,9 @@
 
 use crate::{
     check::{Column, Rules},
-    machine::{Fault, Machine},
-    model::{Code, Item, Problem, Set, Tag, Tree, Value, quoted, shorten},
+    model::{Code, Item, Problem, Set, Span, Tag, Tree, Value, quoted, shorten},
+    run::Fault,
+    state::State,
 };
 
 /// What it takes to say what a value is.
@@ -12,7 +13,7 @@ pub struct Names<'t, 'm> {
     pub tree: &'t Tree,
     pub root: Item,
     pub rules: &'t Rules,
-    pub machine: &'m Machine,
+    pub state: &'m State,
     /// The definitions whose labels need their ids too.
     pub namesakes: Option<&'t Set<u32>>,
 }
@@ -26,7 +27,7 @@ impl Names<'_, '_> {
         let mut parts = fault.message.split("{}");
         let first = parts.next().unwrap_or_default().to_owned();
         let message = parts.fold(first, |message, part| message + &values.next().unwrap_or_else(|| "{}".into()) + part);
-        let id = |definition: u32| self.word(self.machine.house_card(Some(definition)));
+        let id = |definition: u32| self.word(self.state.house_card(Some(definition)));
         let mut problem = Problem::new(fault.code, fault.span, message);
         let culprit = self.culprit(&fault);
         let Some((&current, outer)) =
@@ -49,13 +50,7 @@ impl Names<'_, '_> {
                 let ids: Vec<String> = cycle.iter().rev().map(|&definition| id(definition)).collect();
                 problem.help(format!("these cards trick one another in, in a loop: {}", shorten(&ids.join(" → "), 400)))
             }
-            None if problem.message.contains("operations") => {
-                problem.help("if it does end, raise the limit with --max-steps")
-            }
-            None if problem.message.contains("before any option") => problem.help(
-                "a false `require` fails, and so does a `move` of more cards than there are; use `if`, `otherwise` or `up to`",
-            ),
-            None => problem,
+            None => Problem { help: fault.help.map(str::to_owned), ..problem },
         }
     }
 
@@ -69,6 +64,11 @@ impl Names<'_, '_> {
         let written = self.tree.source(fault.span).to_lowercase();
         let is_read = |column: &&Column| written.contains(&column.name.to_lowercase());
         let mut columns: Vec<&Column> = self.rules.columns.iter().filter(is_read).collect();
+        if fault.code == Code::Step {
+            // Such a fault is about its last operand, as a division is about its divisor.
+            columns.sort_by_key(|column| std::cmp::Reverse(written.rfind(&column.name.to_lowercase())));
+            columns.truncate(1);
+        }
         if columns.is_empty() && value.tag() == Tag::Text {
             columns.extend(&self.rules.columns);
         }
@@ -90,7 +90,7 @@ impl Names<'_, '_> {
     fn word_within(self, value: Value, depth: usize) -> String {
         match value.tag() {
             Tag::List if depth > 0 => {
-                let items = self.machine.pool.items(value).iter().map(|&item| self.word_within(item, depth - 1));
+                let items = self.state.pool.items(value).iter().map(|&item| self.word_within(item, depth - 1));
                 format!("[{}]", items.collect::<Vec<_>>().join(","))
             }
             Tag::Card => {
@@ -105,12 +105,12 @@ impl Names<'_, '_> {
             Tag::Missing | Tag::List | Tag::Object => {
                 self.show_within(value, &|_| true, depth, usize::MAX).replace(", ", ",")
             }
-            _ => self.machine.pool.spell(value),
+            _ => self.state.pool.spell(value),
         }
     }
 
     pub fn definition(self, card: Value) -> u32 {
-        self.machine.board.definitions.get(card.index()).copied().unwrap_or_default()
+        self.state.as_card(card).map_or(0, |card| self.state.definition(card))
     }
 
     /// A value as people read it. A card that is not `visible` is a question mark.
@@ -119,7 +119,7 @@ impl Names<'_, '_> {
     }
 
     fn show_within(self, value: Value, visible: &dyn Fn(u32) -> bool, depth: usize, most: usize) -> String {
-        let pool = &self.machine.pool;
+        let pool = &self.state.pool;
         let inner = |value: Value| self.show_within(value, visible, depth - 1, most);
         let joined = |parts: Vec<String>, all: usize| parts.join(", ") + if all > most { ", …" } else { "" };
         match value.tag() {
@@ -143,4 +143,14 @@ impl Names<'_, '_> {
             _ => self.word(value),
         }
     }
+}
+
+pub fn mid_game(what: &str) -> Problem {
+    Problem::unplaced(Code::Request, format!("the {what} of a table in mid-game cannot be changed"))
+        .help("step back to its opening first, with `run --reverse`")
+}
+
+/// For problems whose place may be unknown.
+pub fn placed(problem: Problem, span: Option<Span>) -> Problem {
+    span.into_iter().fold(problem, |problem, span| problem.also(span, ""))
 }

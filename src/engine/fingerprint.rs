@@ -2,8 +2,8 @@
 
 use super::{Table, terms::Terms};
 use crate::{
-    machine::{CLOSE, OPEN},
     model::{Node, Number, Shape, Span, with_deep_stack},
+    state::{CLOSE, OPEN},
     syntax::{FLAGS, path_keys},
 };
 
@@ -33,7 +33,11 @@ impl Digest {
             Shape::List => node.items().for_each(|item| self.node(item)),
             Shape::Object => {
                 let mut members: Vec<_> = node.members().map(|(key, value)| (key.characters(), value)).collect();
-                members.retain(|&(key, value)| key != "fixed" && !(FLAGS.contains(&key) && value.is(Shape::False)));
+                let is_a_setting = node.get("default").is_some();
+                let is_unsaid = |key: &str, value: Node<'_>| {
+                    !node.kind().is_empty() && FLAGS.contains(&key) && value.is(Shape::False)
+                };
+                members.retain(|&(key, value)| !(is_unsaid(key, value) || (is_a_setting && key == "fixed")));
                 members.sort_by_key(|&(key, _)| key);
                 for (key, value) in members {
                     self.word(key);
@@ -79,20 +83,25 @@ impl Table {
         zones[rules.zones.players()..].sort();
         zones.into_iter().for_each(|name| digest.word(name));
         let mut copies = vec![0_usize; rules.cards.definition_count()];
-        for card in (0..rules.zones.all.len()).flat_map(|zone| self.machine.board.cards(zone)) {
-            copies[self.machine.board.definitions[card as usize] as usize] += 1;
+        for card in (0..rules.zones.all.len()).flat_map(|zone| names.state.cards(zone)) {
+            copies[names.state.definition(card) as usize] += 1;
         }
         for (definition, copies) in copies.into_iter().enumerate() {
             digest.node(rules.cards.key(names.tree, definition));
             digest.node(rules.cards.content(names.tree, definition));
             digest.word(&copies.to_string());
         }
-        for token in self.machine.house.tokens().filter(|token| ![OPEN, CLOSE].contains(token)) {
+        for token in self.machine.state.house().tokens().filter(|token| ![OPEN, CLOSE].contains(token)) {
             digest.word(&token.to_string());
         }
-        for (name, &value) in rules.variables.keys().zip(&self.machine.slots[rules.slots.variables..]) {
+        for (variable, name) in rules.variables.keys().enumerate() {
             digest.word(name);
-            digest.word(&Terms::new(names, &|_| true).write(value).map(|json| json.inline()).unwrap_or_default());
+            digest.word(
+                &Terms::new(names, None)
+                    .write(names.state.variable(variable))
+                    .map(|json| json.inline())
+                    .unwrap_or_default(),
+            );
         }
         digest.0
     }

@@ -5,13 +5,19 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use super::{Shared, Table, faults::Names, history, position};
+use super::{
+    Shared, Table,
+    copies::{Finder, names_an_absent_copy},
+    faults::{Names, mid_game},
+    history, position,
+};
 use crate::{
     check::{self, Action, Rules},
-    compile::{Compiler, Mode, Program},
-    load::{self, Disk, Resolver},
-    machine::Machine,
-    model::{Code, Error, Item, Map, Problem, Problems, Span, Tree, Value, with_deep_stack},
+    load::{self, Disk, NoFiles, Resolver},
+    lower::{Constants, Lowered, Mistake, Purpose, Reach, lower, reach},
+    model::{Error, Item, Map, Node, Problem, Problems, Tree, Value, with_deep_stack},
+    run::{Backend, Machine},
+    state::{Holder, Layout, State},
     syntax::Form,
 };
 
@@ -26,6 +32,7 @@ use crate::{
 pub struct Loader<'r> {
     resolver: &'r dyn Resolver,
     settings: Vec<(String, String)>,
+    backend: Option<Backend>,
 }
 
 impl Default for Loader<'_> {
@@ -42,13 +49,20 @@ impl<'r> Loader<'r> {
 
     /// A loader that reads every file through `resolver`.
     pub fn with_resolver(resolver: &'r dyn Resolver) -> Self {
-        Self { resolver, settings: Vec::new() }
+        Self { resolver, settings: Vec::new(), backend: None }
     }
 
     /// Changes one of the table's declared settings. A table in mid-game refuses it.
     #[must_use]
     pub fn set(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
         self.settings.push((name.into(), value.into()));
+        self
+    }
+
+    /// Says what runs the table's plans, in place of [`Backend::from_environment`].
+    #[must_use]
+    pub fn backend(mut self, backend: Backend) -> Self {
+        self.backend = Some(backend);
         self
     }
 
@@ -61,93 +75,122 @@ impl<'r> Loader<'r> {
 
     /// Loads a table from memory. Errors name it `path`, and its includes are found beside that.
     pub fn read(&self, path: impl AsRef<Path>, bytes: impl Into<Vec<u8>>, form: Form) -> Result<Table, Error> {
+        let backend = self.backend.map_or_else(Backend::from_environment, Ok)?;
         with_deep_stack(|| {
             let (path, mut tree, mut problems) = (path.as_ref(), Tree::default(), Problems::default());
             let file = problems.keep(load::decode(&mut tree, &path.display().to_string(), bytes.into()));
             let root = file.and_then(|file| load::load(&mut tree, file, path, form, self.resolver, &mut problems));
-            match root.and_then(|root| Some((root, self.prepare(&tree, root, &mut problems)?))) {
+            match root.and_then(|root| Some((root, self.prepare(&tree, root, backend, &mut problems)?))) {
                 Some((root, prepared)) => Ok(self.assemble(tree, root, prepared, problems.warnings)),
                 None => Err(Error::new(&tree, &problems.errors)),
             }
         })
     }
 
-    fn prepare(&self, tree: &Tree, root: Item, problems: &mut Problems) -> Option<Prepared> {
+    fn prepare(&self, tree: &Tree, root: Item, backend: Backend, problems: &mut Problems) -> Option<Prepared> {
         let table = tree.node(root);
         let (rules, house) = check::check(table, &self.settings, problems, position::house)?;
-        let mut machine = position::machine(table, &rules, house?, problems);
-        let worded =
-            |machine: &Machine, fault| Names { tree, root, rules: &rules, machine, namesakes: None }.problem(fault);
-        let mut compiler = Compiler::new(&rules, &mut machine, Mode::Play);
-        let terms = rules
-            .constants
-            .iter()
-            .map(|(&start, term)| (start, term))
-            .chain(rules.charges.iter().map(|(_, term)| (term.span.start, term)));
-        let values: Vec<_> = terms.map(|(start, term)| (start, compiler.evaluate(term))).collect();
-        let values: Map<u32, Value> = values
-            .into_iter()
-            .filter_map(|(start, value)| Some((start, problems.keep(value.map_err(|fault| worded(&machine, *fault)))?)))
-            .collect();
-        if problems.failed() {
-            return None;
-        }
-        for (slot, (_, value)) in (rules.slots.variables..).zip(table.at("variables").members()) {
-            machine.slots[slot] = values[&value.span().start];
-        }
-        let spelled = problems.keep(history::read(table, &rules, &values, &mut machine))?;
-        if !self.settings.is_empty() && !machine.is_opening() {
+        let (rules, house) = (Arc::new(rules), house?);
+        let has_had_others =
+            table.at("history").items().any(|entry| entry.get("house").or(entry.get("dropped")).is_some());
+        let reach = reach(&rules, &house, has_had_others);
+        let layout =
+            Layout::new(&rules, reach.makes_cards || history::makes_cards(table) || holds_absent_copies(table));
+        let mut machine =
+            Machine::new(position::state(table, &rules, State::new(&rules, layout, house), problems), rules.clone());
+        let mut constants = Constants::new(&rules, &mut machine);
+        let charges = rules.charges.iter().map(|(_, term)| (term.span.start, term));
+        let terms = rules.constants.iter().map(|(&start, term)| (start, term)).chain(charges);
+        let values: Vec<_> = terms.map(|(start, term)| constants.value(term).map(|value| (start, value))).collect();
+        let plan_of = constants.plans();
+        let worded = |mistake: Mistake| match mistake {
+            Mistake::Problem(problem) => problem,
+            Mistake::Fault(fault) => {
+                Names { tree, root, rules: &rules, state: &machine.state, namesakes: None }.problem(*fault)
+            }
+        };
+        let values: Map<u32, Value> =
+            values.into_iter().filter_map(|value| problems.keep(value.map_err(worded))).collect();
+        let plan_of = problems.keep(plan_of.map_err(worded)).filter(|_| !problems.failed())?;
+        let spelled = problems.keep(read_past(table, &rules, &values, &mut machine.state))?;
+        if !self.settings.is_empty() && !machine.state.is_opening() {
             problems.add(mid_game("settings"));
             return None;
         }
-        let program = Program::new(&rules, &mut machine, Mode::Play, |_| ());
-        let (program, ()) = problems.keep(program.map_err(|fault| worded(&machine, *fault)))?;
-        machine.pool.share();
-        let charges = rules
-            .charges
-            .iter()
-            .filter(|(_, term)| values[&term.span.start] == Value::TRUE)
-            .map(|&(charge, _)| charge)
-            .collect();
-        Some(Prepared { rules, machine, program, spelled, charges })
+        let play = problems.keep(lower(&mut machine, plan_of, &reach, Purpose::Play, backend))?;
+        machine.state.pool.share();
+        let charges = rules.charges.iter().filter(|(_, term)| values[&term.span.start] == Value::TRUE);
+        let charges = charges.map(|&(charge, _)| charge).collect();
+        Some(Prepared { machine, play, reach, backend, spelled, charges })
     }
 
     fn assemble(&self, tree: Tree, root: Item, prepared: Prepared, warnings: Vec<Problem>) -> Table {
-        let Prepared { rules, machine, program, spelled, charges } = prepared;
-        let is_scored =
-            rules.has_action(|action| matches!(action, Action::Score)) || tree.node(root).get("scores").is_some();
-        let is_game = rules.has_action(|action| matches!(action, Action::Offer(_) | Action::End(_) | Action::Score));
-        let requested = self.settings.iter().map(|(name, _)| name.clone()).collect();
+        let Prepared { machine, play, reach, backend, spelled, charges } = prepared;
+        let (rules, table) = (machine.rules.clone(), tree.node(root));
         let shared = Shared {
+            is_scored: rules.has_action(|action| matches!(action, Action::Score { .. }))
+                || table.get("scores").is_some(),
+            is_game: rules
+                .has_action(|action| matches!(action, Action::Offer(_) | Action::End { .. } | Action::Score { .. })),
+            requested: self.settings.iter().map(|(name, _)| name.clone()).collect(),
+            play: Arc::new(play),
+            observed: OnceLock::new(),
             tree,
             root,
             rules,
-            program,
-            observed: OnceLock::new(),
+            reach,
+            backend,
             warnings,
             charges,
-            requested,
-            is_scored,
-            is_game,
         };
         Table::new(Arc::new(shared), machine, spelled)
     }
 }
 
 struct Prepared {
-    rules: Rules,
     machine: Machine,
-    program: Program,
+    play: Lowered,
+    reach: Reach,
+    backend: Backend,
     spelled: Vec<(usize, String)>,
     charges: Vec<check::Charge>,
 }
 
-pub fn mid_game(what: &str) -> Problem {
-    Problem::unplaced(Code::Request, format!("the {what} of a table in mid-game cannot be changed"))
-        .help("step back to its opening first, with `run --reverse`")
+fn holds_absent_copies(table: Node<'_>) -> bool {
+    let earlier =
+        table.at("history").items().flat_map(|entry| entry.at("changes").items()).map(|change| change.at("was"));
+    table.at("variables").members().map(|(_, value)| value).chain(earlier).any(names_an_absent_copy)
 }
 
-/// For problems whose place may be unknown.
-pub fn placed(problem: Problem, span: Option<Span>) -> Problem {
-    span.into_iter().fold(problem, |problem, span| problem.also(span, ""))
+/// Sets the variables and reads the history. It gives each move's text, by the trail's length after it.
+fn read_past(
+    table: Node<'_>,
+    rules: &Rules,
+    values: &Map<u32, Value>,
+    state: &mut State,
+) -> Result<Vec<(usize, String)>, Problem> {
+    let mut copies = Finder::default();
+    for (variable, (_, written)) in table.at("variables").members().enumerate() {
+        let value = copies.resolve(state, values[&written.span().start], written)?;
+        state.set(Holder::Variable(variable), value);
+    }
+    state.forget();
+    history::read(table, rules, values, copies, state)
+}
+
+impl Table {
+    /// Loads a file, or the bundled game of that name. [`Loader`] has more ways.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Loader::new().open(path)
+    }
+
+    /// Loads JSON. It can include bundled decks and games, and no files.
+    pub fn from_json(json: &str) -> Result<Self, Error> {
+        Loader::with_resolver(&NoFiles).read("<json>", json, Form::Json)
+    }
+
+    /// Loads the text form. It can include bundled decks and games, and no files.
+    pub fn from_text(text: &str) -> Result<Self, Error> {
+        Loader::with_resolver(&NoFiles).read("<text>", text, Form::Text)
+    }
 }

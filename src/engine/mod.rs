@@ -1,14 +1,18 @@
 //! A loaded [`Table`]: stepping it, looking at it and saving it.
 
+mod copies;
 mod deal;
+mod errors;
 mod faults;
 mod fingerprint;
 mod history;
 mod labels;
 mod loader;
 mod moves;
+mod places;
 mod position;
 mod refusal;
+mod report;
 mod run;
 mod save;
 mod sitting;
@@ -18,13 +22,14 @@ mod terms;
 mod touched;
 mod typing;
 mod view;
+mod waiting;
 
 pub use loader::Loader;
 pub use moves::{Decision, Move};
+pub use report::{Detail, Effect, Explanation, Outcome, Step};
 pub use run::{Dice, Run};
 pub use sitting::{Sitting, Tally};
-pub use steps::{Detail, Effect, Explanation, Step};
 pub(crate) use table::Shared;
-pub use table::{Outcome, Progress, Table};
+pub use table::{Progress, Table};
 pub use typing::{recorded_moves, split_moves};
 pub use view::{Card, HouseItem, Layout, Spread, Zone};

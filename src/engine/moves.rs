@@ -9,9 +9,8 @@ use super::{
 };
 use crate::{
     check::Answer,
-    compile::{Attempt, Moves, Program, Turn},
-    machine::Fault,
-    model::{Code, Error, Problem, Set, Tag, Value, descend, limits, quoted},
+    model::{Code, Error, Problem, Set, Tag, Value, quoted},
+    run::{self, Faulted, Moves, Program, Taken},
 };
 
 /// A step that needs a move.
@@ -42,71 +41,65 @@ impl fmt::Display for Move {
 }
 
 impl Names<'_, '_> {
-    pub fn spell(self, program: &Program, script: &[Value]) -> Move {
-        let mut spelled = Move { words: Vec::new(), answer: None, prompt: None };
-        for (option, arguments) in program.parts(script) {
-            spelled.words.push(option.name.clone());
-            spelled.words.extend(arguments.map(|argument| self.word(argument)));
-            (spelled.answer, spelled.prompt) = (option.free, option.prompt.clone());
-        }
-        spelled.answer = spelled.answer.filter(|_| script.last() == Some(&Value::MISSING));
-        spelled.words.truncate(spelled.words.len() - usize::from(spelled.answer.is_some()));
-        spelled
+    pub fn spell(self, program: &Program, played: run::Move<'_>) -> Move {
+        let option = &program.options[played.option()];
+        let answer = option.free.filter(|_| played.0.last() == Some(&Value::MISSING));
+        let mut words = vec![option.name.clone()];
+        words.extend(program.spelled(played).map(|argument| self.word(argument)));
+        words.truncate(words.len() - usize::from(answer.is_some()));
+        Move { words, answer, prompt: option.prompt.clone() }
     }
 
     /// The ways in which each word of a move may be typed.
-    fn ways_to_type(self, program: &Program, script: &[Value]) -> Vec<Vec<String>> {
-        let mut ways = Vec::new();
-        for (option, arguments) in program.parts(script) {
-            ways.push(vec![option.name.clone()]);
-            ways.extend(arguments.map(|argument| match argument {
-                Value::TRUE => ["true", "yes", "y"].map(str::to_owned).into(),
-                Value::FALSE => ["false", "no", "n"].map(str::to_owned).into(),
-                card if card.tag() == Tag::Card => vec![self.word(card), self.label(self.definition(card))],
-                other => vec![self.word(other)],
-            }));
-        }
+    fn ways_to_type(self, program: &Program, played: run::Move<'_>) -> Vec<Vec<String>> {
+        let mut ways = vec![vec![program.options[played.option()].name.clone()]];
+        ways.extend(program.spelled(played).map(|argument| match argument {
+            Value::TRUE => ["true", "yes", "y"].map(str::to_owned).into(),
+            Value::FALSE => ["false", "no", "n"].map(str::to_owned).into(),
+            card if card.tag() == Tag::Card => vec![self.word(card), self.label(self.definition(card))],
+            other => vec![self.word(other)],
+        }));
         ways
     }
 }
 
 impl Table {
-    /// The legal moves as scripts; none if the next step needs no move.
-    pub(crate) fn scripts(&mut self) -> Result<Moves, Error> {
-        let (mut moves, (program, machine)) = (Moves::default(), self.parts());
-        match program.turn(machine, &mut moves) {
-            Ok(Turn::Stepped) => machine.unlogged(|machine| machine.step_back()),
-            Ok(_) => {}
-            Err(fault) => return Err(self.error(*fault)),
-        }
-        if moves.len() > limits::MOVES {
-            let message = format!("this decision passes the limit of {} legal moves", limits::MOVES);
-            return Err(self.at_current(Problem::unplaced(Code::Limit, message)));
-        }
-        // Listing takes the step back, and its new copies with it.
-        let is_gone = |value: &Value| value.tag() == Tag::Card && value.index() >= self.machine.board.places.len();
-        if moves.iter().flatten().any(is_gone) {
-            let problem =
-                Problem::unplaced(Code::Step, "a move cannot name a copy that a trick of the same step makes");
-            return Err(self.at_current(problem.help("give the decision a card of its own")));
+    /// The legal moves; none if the next step needs no move.
+    pub(crate) fn legal_moves(&mut self) -> Result<Moves, Error> {
+        let mut moves = Moves::default();
+        if !self.is_finished() {
+            self.begin_step()?;
+            if self.try_step(None).map_err(|fault| self.error(*fault))?.is_none() {
+                self.machine.list_moves(&mut moves);
+            }
         }
         Ok(moves)
     }
 
-    fn spell_all(&self, scripts: &Moves) -> Vec<Move> {
-        scripts.iter().map(|script| self.names().spell(self.program(), script)).collect()
+    /// Takes a step and takes it back, and says whether the plan then waited; nothing if the step needs a move.
+    fn try_step(&mut self, played: Option<run::Move<'_>>) -> Faulted<Option<bool>> {
+        let place = self.machine.state.mark();
+        if self.code.program.step(&mut self.machine, played)? == Taken::Decision {
+            return Ok(None);
+        }
+        let state = &mut self.machine.state;
+        let has_waited = state.waiting().is_some();
+        state.unwatched(|state| state.step_back());
+        state.rewind(&place);
+        Ok(Some(has_waited))
     }
 
-    /// The scripts as moves. Different values can be spelled alike, as cards in place with one label are.
-    fn listed(&self, scripts: &Moves) -> Result<Vec<Move>, Error> {
-        let (moves, mut seen) = (self.spell_all(scripts), Set::default());
-        let repeated = moves.iter().find(|legal| !seen.insert((&legal.words, legal.answer.is_some())));
+    /// The moves as they are spelled. Different values can be spelled alike, as cards in place with one label are.
+    fn listed(&self, moves: &Moves) -> Result<Vec<Move>, Error> {
+        let spelled: Vec<Move> = moves.iter().map(|legal| self.names().spell(self.program(), legal)).collect();
+        let mut seen = Set::default();
+        let repeated = spelled.iter().find(|legal| !seen.insert((&legal.words, legal.answer.is_some())));
         if let Some(text) = repeated.map(ToString::to_string) {
             let problem =
                 Problem::unplaced(Code::Plan, format!("two different moves are both spelled {}", quoted(&text)));
             return Err(self.at_current(problem.help("give their cards ids, or their arguments values that differ")));
         }
-        Ok(moves)
+        Ok(spelled)
     }
 
     /// The decision that the next step needs, if it needs one.
@@ -119,8 +112,8 @@ impl Table {
     /// # Ok::<(), coupes::Error>(())
     /// ```
     pub fn decision(&mut self) -> Result<Option<Decision>, Error> {
-        let scripts = self.scripts()?;
-        let moves = self.listed(&scripts)?;
+        let legal = self.legal_moves()?;
+        let moves = self.listed(&legal)?;
         Ok((!moves.is_empty()).then(|| Decision {
             player: self.decider().map(|seat| self.shared.rules.zones.name(seat).to_owned()),
             moves,
@@ -134,7 +127,15 @@ impl Table {
 
     /// Whose decision was listed last.
     pub(crate) fn decider(&self) -> Option<usize> {
-        Some(self.machine.offers.decider.index_as(Tag::Zone)).filter(|&seat| seat < self.shared.rules.zones.players())
+        self.machine.decider()
+    }
+
+    /// The move of the last step, if it had one.
+    pub(super) fn last_move(&self) -> Option<&str> {
+        let state = &self.machine.state;
+        let last =
+            self.spelled.last().filter(|(after, _)| *after == state.trail().len() && state.last_step_is_recorded());
+        last.map(|(_, text)| text.as_str())
     }
 
     /// Plays a move at the decision that is next; several written as one are played in turn. A refused move changes
@@ -164,36 +165,35 @@ impl Table {
                 format!("{} comes after the game was over: {ending}", quoted(text)),
             ));
         }
-        let scripts = self.scripts()?;
-        if scripts.len() == 0 {
+        let legal = self.legal_moves()?;
+        if legal.is_empty() {
             return Err(Error::plain(
                 Code::IllegalMove,
                 format!("{} cannot be played here: the next step needs no move", quoted(text)),
             ));
         }
-        let decider = self.decider();
-        match self.find(&scripts, &self.listed(&scripts)?, text).map_err(|fault| self.error(*fault))? {
-            Some((script, rest)) => self.play_script(&script, decider).map(|()| typing::next_move(rest)),
+        match self.find(&legal, &self.listed(&legal)?, text).map_err(|fault| self.error(*fault))? {
+            Some((words, rest)) => self.play_move(run::Move(&words)).map(|()| typing::next_move(rest)),
             None => Err(self.refusal(text)),
         }
     }
 
     /// Plays one of the legal moves, each as likely as another, and says whether there was a decision.
     pub fn play_random(&mut self, dice: &mut Dice) -> Result<bool, Error> {
-        let scripts = self.scripts()?;
-        (scripts.len() > 0)
-            .then(|| self.play_script(scripts.get(dice.0.below(scripts.len())), self.decider()))
-            .transpose()
-            .map(|played| played.is_some())
+        let legal = self.legal_moves()?;
+        if !legal.is_empty() {
+            self.play_move(legal.get(dice.0.below(legal.len())))?;
+        }
+        Ok(!legal.is_empty())
     }
 
-    pub(crate) fn play_script(&mut self, script: &[Value], decider: Option<usize>) -> Result<(), Error> {
-        let before = self.begin_step()?;
-        let text = self.names().spell(self.program(), script).to_string();
-        let (program, machine) = self.parts();
-        program.play(machine, script).map_err(|fault| self.error(*fault))?;
-        self.spelled.push((self.machine.trail.len(), text));
-        self.end_step(before, Some(decider));
+    /// Plays one of the moves that have just been listed.
+    pub(crate) fn play_move(&mut self, played: run::Move<'_>) -> Result<(), Error> {
+        self.clear_report();
+        let (before, text) = (self.before(), self.names().spell(self.program(), played).to_string());
+        self.code.program.step(&mut self.machine, Some(played)).map_err(|fault| self.error(*fault))?;
+        self.spelled.push((self.machine.state.trail().len(), text));
+        self.end_step(before, Some(played.player()));
         Ok(())
     }
 
@@ -202,31 +202,31 @@ impl Table {
         self.program().options.iter().any(|option| option.name.to_lowercase() == word)
     }
 
-    /// The one script that some text starts with, and the text after it.
-    fn find<'a>(&mut self, scripts: &Moves, spelled: &[Move], text: &'a str) -> Found<'a> {
+    /// The one move that some text starts with, and the text after it.
+    fn find<'a>(&mut self, legal: &Moves, spelled: &[Move], text: &'a str) -> Found<'a> {
         let typed = typing::words(text);
         let ends_a_move = |count: &usize| typed.get(*count).is_none_or(|next| self.is_option(&next.text));
-        let whole = || spelled.iter().zip(scripts.iter()).filter(|(spelled, _)| spelled.answer.is_none());
+        let whole = || spelled.iter().zip(legal.iter()).filter(|(spelled, _)| spelled.answer.is_none());
         let exactly = |spelled: &Move| {
             let start = typed.get(..spelled.words.len())?;
             start.iter().map(|word| &word.text).eq(&spelled.words).then_some(start.len())
         };
-        let mut near: Vec<_> = whole().filter_map(|(spelled, script)| Some((exactly(spelled)?, script))).collect();
+        let mut near: Vec<_> = whole().filter_map(|(spelled, played)| Some((exactly(spelled)?, played))).collect();
         let loose = Loose::new(&typed);
         if !near.iter().any(|(count, _)| ends_a_move(count)) {
-            let spelling = |script| loose.spelling(&self.names().ways_to_type(self.program(), script));
-            near = whole().filter_map(|(_, script)| Some((spelling(script)?, script))).collect();
+            let spelling = |played| loose.spelling(&self.names().ways_to_type(self.program(), played));
+            near = whole().filter_map(|(_, played)| Some((spelling(played)?, played))).collect();
         }
         let longest = near.iter().map(|&(count, _)| count).filter(ends_a_move).max();
         near.retain(|&(count, _)| Some(count) == longest);
-        if let [(count, script)] = near[..] {
-            return Ok(Some((script.to_vec(), typing::after(text, &typed, count))));
+        if let [(count, played)] = near[..] {
+            return Ok(Some((played.0.to_vec(), typing::after(text, &typed, count))));
         }
-        for (spelled, script) in spelled.iter().zip(scripts.iter()) {
+        for (spelled, played) in spelled.iter().zip(legal.iter()) {
             let ways: Vec<Vec<String>> = spelled.words.iter().map(|word| vec![word.clone()]).collect();
-            let given = spelled.answer.and_then(|answer| Some((answer, loose.spelling(&ways)?)));
+            let given = spelled.answer.and_then(|answer| Some((answer, loose.shortest_spelling(&ways)?)));
             if let Some((answer, count)) = given.filter(|&(_, count)| count < typed.len())
-                && let Some(found) = descend(|| self.answered(script, answer, typing::after(text, &typed, count)))?
+                && let Some(found) = self.answered(played, answer, typing::after(text, &typed, count))?
             {
                 return Ok(Some(found));
             }
@@ -234,38 +234,29 @@ impl Table {
         Ok(None)
     }
 
-    /// Fills in a free answer: the next word if another decision follows, and otherwise all that is left.
-    fn answered<'a>(&mut self, open: &[Value], answer: Answer, text: &'a str) -> Found<'a> {
+    /// Fills in a free answer: the next word if another move follows it, and otherwise all that is left.
+    fn answered<'a>(&mut self, open: run::Move<'_>, answer: Answer, text: &'a str) -> Found<'a> {
         let typed = typing::words(text);
-        let first_word = (typed[0].text.clone(), typing::after(text, &typed, 1));
-        let all = typing::answer(text, |word| self.is_option(word));
-        for (is_all, (given, rest)) in [(false, first_word), (true, all)] {
-            let (program, machine) = self.parts();
-            let value = if answer == Answer::Text { machine.pool.text(&given) } else { machine.pool.read(&given) };
-            if answer == Answer::Number && !matches!(value.tag(), Tag::Integer | Tag::Number) {
-                continue;
-            }
-            let script = [&open[..open.len() - 1], &[value]].concat();
-            machine.script.clone_from(&script);
-            match program.attempt(machine)? {
-                Attempt::Done => {
-                    machine.unlogged(|machine| machine.step_back());
-                    if is_all {
-                        return Ok(Some((script, rest)));
-                    }
-                }
-                Attempt::Waiting if !is_all && !rest.is_empty() => {
-                    let mut scripts = Moves::default();
-                    program.ways(machine, &mut scripts)?;
-                    let longer = format!("{} {rest}", self.names().spell(self.program(), &script));
-                    let found = self.find(&scripts, &self.spell_all(&scripts), &longer)?;
-                    return Ok(found.map(|(script, left)| (script, &rest[rest.len() - left.len()..])));
-                }
-                _ => {}
-            }
+        if typed.get(1).is_some_and(|next| self.is_option(&next.text))
+            && let Some(words) = self.accepted(open, answer, &typed[0].text)?
+            && (answer == Answer::Number || self.try_step(Some(run::Move(&words)))? == Some(true))
+        {
+            return Ok(Some((words, typing::after(text, &typed, 1))));
         }
-        Ok(None)
+        let (given, rest) = typing::answer(text, |word| self.is_option(word));
+        Ok(self.accepted(open, answer, &given)?.map(|words| (words, rest)))
+    }
+
+    /// A question's move with this answer, if that is legal.
+    pub(super) fn accepted(&mut self, open: run::Move<'_>, answer: Answer, given: &str) -> Faulted<Option<Vec<Value>>> {
+        let pool = &mut self.machine.state.pool;
+        let value = if answer == Answer::Text { pool.text(given) } else { pool.read(given) };
+        if answer == Answer::Number && !matches!(value.tag(), Tag::Integer | Tag::Number) {
+            return Ok(None);
+        }
+        let words = [&open.0[..open.0.len() - 1], &[value]].concat();
+        Ok(self.code.program.accepts(&mut self.machine, run::Move(&words))?.then_some(words))
     }
 }
 
-type Found<'a> = Result<Option<(Vec<Value>, &'a str)>, Box<Fault>>;
+type Found<'a> = Faulted<Option<(Vec<Value>, &'a str)>>;

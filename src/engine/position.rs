@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use super::loader::placed;
+use super::faults::placed;
 use crate::{
-    check::{Action, Catalogue, Ending, Rules, Slots},
-    compile::wants_masks,
-    machine::{Board, CLOSE, Deal, House, Keeping, Machine, OPEN},
-    model::{Code, Node, Problem, Problems, Shape, Span, Tree, Value, either, limits, plural, quoted},
+    check::{Catalogue, Ending, Rules},
+    model::{Code, Node, Problem, Problems, Shape, Span, Tree, either, limits, plural, quoted},
+    state::{CLOSE, Deal, Holder, House, OPEN, Spot, State},
     syntax::placed_cards,
 };
 
@@ -91,7 +90,8 @@ pub fn house(table: Node<'_>, cards: &Catalogue, problems: &mut Problems) -> Opt
     let index = (problems.errors.len() == errors && !problems.is_full())
         .then(|| current(table, cards, &flat))
         .and_then(|index| problems.keep(index))?;
-    if let Some((trick, _)) = flat.latest_trick.filter(|&(_, maker)| maker >= index) {
+    let is_waiting = table.at("history").items().next_back().is_some_and(|entry| entry.flag("waits"));
+    if let Some((trick, _)) = flat.latest_trick.filter(|&(_, maker)| maker >= index + usize::from(is_waiting)) {
         let problem = Problem::new(
             Code::Position,
             trick,
@@ -198,33 +198,23 @@ pub fn deal<'a>(
     Ok(Arc::new(Deal { cards: ids.into_iter().map(card).collect::<Result<_, _>>()?, open }))
 }
 
-pub fn machine(table: Node<'_>, rules: &Rules, house: House, problems: &mut Problems) -> Machine {
-    let mut changes = table.at("history").items().flat_map(|entry| entry.at("changes").items());
-    let made_cards = changes.any(|change| {
-        change.kind() == "move" && (change.at("from").is(Shape::Null) || change.at("to").is(Shape::Null))
-    });
-    let mut machine =
-        Machine::new(rules.slots, Board::new(rules, wants_masks(rules) && !made_cards), house, rules.pool.clone());
-    if rules.cards.has_copies() && has_face_down_cards(table, rules) {
-        // A mask cannot say in which order copies lie, and that shows once they face different ways.
-        let masked = machine.board.piles.iter_mut().filter(|pile| pile.keeping == Keeping::Masked);
-        masked.for_each(|pile| pile.keeping = Keeping::Sorted);
-    }
-    let mut laid = vec![0; if rules.zones.all.is_empty() { 0 } else { rules.cards.definition_count() }];
+/// Lays the cards on an empty table, and gives it its scores, chance and outcome.
+pub fn state(table: Node<'_>, rules: &Rules, mut state: State, problems: &mut Problems) -> State {
+    state.set_recording(false);
+    let mut unlaid = if rules.zones.all.is_empty() { Vec::new() } else { rules.cards.first.to_vec() };
     for (name, list) in table.at("players").members().chain(table.at("piles").members()) {
         let zone = rules.zones.all.get_index_of(name.characters()).unwrap_or_default();
         if list.items().len() > limits::CARDS {
             problems.add(too_long(list));
         }
-        let mut cards: Vec<u32> = list
-            .items()
-            .filter_map(|card| rules.cards.find(card))
-            .map(|definition| (rules.cards.first[definition] + laid[definition], laid[definition] += 1).0)
-            .collect();
+        let next_copy = |definition: usize| {
+            unlaid[definition] += 1;
+            unlaid[definition] - 1
+        };
+        let mut cards: Vec<u32> = list.items().filter_map(|card| rules.cards.find(card)).map(next_copy).collect();
         for position in table.at("faceDown").at(name.characters()).items() {
             match position.whole().and_then(|position| cards.get(position as usize)) {
-                Some(&card) if !machine.board.is_face_down(card) => machine.board.turn_over(card),
-                Some(_) => {}
+                Some(&card) => state.face(card, false),
                 None => problems.add(Problem::new(
                     Code::Position,
                     position.span(),
@@ -235,55 +225,40 @@ pub fn machine(table: Node<'_>, rules: &Rules, house: House, problems: &mut Prob
         if rules.zones.family_of(zone).sorted {
             cards.sort_unstable();
         }
-        cards.into_iter().for_each(|card| machine.board.lay(card, zone as u32, u32::MAX));
+        cards.into_iter().for_each(|card| state.move_card(card, zone as u32, Spot::TOP));
     }
-    problems.keep(read_rest(table, rules, &mut machine));
-    machine
+    problems.keep(read_rest(table, rules, &mut state));
+    state.set_recording(true);
+    state
 }
 
-/// Whether any card can be face down, now, earlier or later.
-fn has_face_down_cards(table: Node<'_>, rules: &Rules) -> bool {
-    let turns_down = |action: &Action| match action {
-        Action::Move(route) | Action::Transfer(route) => route.face_up == Some(false),
-        action => matches!(action, Action::Flip(false)),
-    };
-    let mut changes = table.at("history").items().flat_map(|entry| entry.at("changes").items());
-    table.get("faceDown").is_some() || rules.has_action(turns_down) || changes.any(|change| change.kind() == "flip")
-}
-
-fn read_rest(table: Node<'_>, rules: &Rules, machine: &mut Machine) -> Result<(), Problem> {
+fn read_rest(table: Node<'_>, rules: &Rules, state: &mut State) -> Result<(), Problem> {
     for (name, positions) in table.at("faceDown").members() {
-        if machine.board.count(zone(name, rules, false)?) == 0 && positions.items().len() > 0 {
-            return Err(Problem::new(
-                Code::Position,
-                positions.span(),
-                format!("{} has no cards", quoted(name.characters())),
-            ));
+        if state.count(zone(name, rules, false)?) == 0 && positions.items().len() > 0 {
+            let message = format!("{} has no cards", quoted(name.characters()));
+            return Err(Problem::new(Code::Position, positions.span(), message));
         }
     }
     for (name, score) in table.at("scores").members() {
-        machine.slots[Slots::SCORES + zone(name, rules, true)?] = machine.pool.datum(score);
+        let score = state.pool.datum(score);
+        state.set(Holder::Score(zone(name, rules, true)?), score);
     }
-    machine.seed = whole(table.at("seed"), u64::MAX)?;
-    machine.slots[Slots::DRAWS] = Value(whole(table.at("draws"), 1 << 60)? as i64);
-    machine.deal = table
+    state.seed = whole(table.at("seed"), u64::MAX)?;
+    state.set_draws(whole(table.at("draws"), 1 << 60)?);
+    state.deal = table
         .get("deal")
         .map(|ids| deal(ids.items().map(|id| (id.characters(), Some(id.span()))), rules, table.tree))
         .transpose()?;
     let outcome = table.at("outcome");
     match serde_json::from_value(outcome.at("result").to_value()).ok() {
         // That the house ran out is plain from the house.
-        Some(Ending::Finished) if machine.house.current().is_some() => {
+        Some(Ending::Finished) if state.house().current().is_some() => {
             Err(Problem::new(Code::Position, outcome.span(), "the house has not run out"))
         }
         Some(Ending::Finished) | None => Ok(()),
-        ending => {
-            machine.ending = ending;
-            machine.winners = outcome
-                .at("winners")
-                .items()
-                .map(|name| zone(name, rules, true).map(|seat| seat as u32))
-                .collect::<Result<_, _>>()?;
+        Some(ending) => {
+            let winners = outcome.at("winners").items().map(|name| zone(name, rules, true).map(|seat| seat as u32));
+            state.end(ending, winners.collect::<Result<Vec<_>, _>>()?);
             Ok(())
         }
     }

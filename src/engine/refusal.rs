@@ -3,9 +3,9 @@
 use super::{Detail, Table, deal::Aliases, typing};
 use crate::{
     check::Answer,
-    compile::{Attempt, OptionInfo},
-    machine::{Note, Rejection},
-    model::{Code, Error, OrderedSet, Problem, Span, Tag, Value, either, plural, quoted},
+    ir::OptionFacts,
+    model::{Code, Error, OrderedSet, Problem, Span, Tag, Value, either, nearest, plural, quoted},
+    run::{Log, Note, Rejection},
 };
 
 impl Table {
@@ -41,14 +41,14 @@ impl Table {
         let (options, names) = (&self.program().options, self.names());
         let complain =
             |reason: String| Problem::unplaced(Code::UnreadableMove, format!("cannot read {}: {reason}", quoted(text)));
-        let named: Vec<&OptionInfo> = options.iter().filter(|option| is_named(option, typed)).collect();
+        let named: Vec<&OptionFacts> = options.iter().filter(|option| is_named(option, typed)).collect();
         let Some(first) = named.first() else {
             let word = typed.first().map_or("", String::as_str);
             let known: OrderedSet<&str> = options.iter().map(|option| option.name.as_str()).collect();
             return Some(complain(format!("no option is called {}", quoted(word))).suggest(word, known));
         };
-        let arity = |option: &OptionInfo| option.slots.iter().filter(|(_, spelled)| *spelled).count();
-        let continues = |option: &OptionInfo| {
+        let arity = |option: &OptionFacts| option.spelled.iter().filter(|&&spelled| spelled).count();
+        let continues = |option: &OptionFacts| {
             option.free.is_some() || options.iter().any(|next| is_named(next, &typed[1 + arity(option)..]))
         };
         if !named
@@ -68,7 +68,7 @@ impl Table {
             let plain = word.parse::<f64>().is_ok()
                 || word.parse::<bool>().is_ok()
                 || word.starts_with('[')
-                || self.machine.pool.find_text(word).is_some();
+                || self.machine.state.pool.find_text(word).is_some();
             plain || things().any(|thing| loosely(&[thing.to_owned()]) == loose)
         };
         let unknown = typed[1..]
@@ -76,54 +76,40 @@ impl Table {
             .take(arity(first))
             .find(|word| first.free.is_none() && first.prompt.is_none() && !is_known(word))?;
         let problem = complain(format!("nothing is called {}", quoted(unknown)));
-        Some(
-            Some(problem.clone().suggest(unknown, things()))
-                .filter(|near| near.help.as_ref().is_some_and(|help| help.starts_with("did")))
-                .unwrap_or(problem),
-        )
+        Some(if nearest(unknown, things()).is_some() { problem.suggest(unknown, things()) } else { problem })
     }
 
     /// The guard that turned the move away, or the place where its plan failed.
     fn forbidden(&mut self, text: &str, typed: &[String]) -> Option<Problem> {
-        let (program, machine) = self.parts();
-        machine.log = Some(Box::default());
-        machine.script.clear();
-        program.attempt(machine).ok()?;
-        let (picks, rejections) = (machine.offers.picks(), std::mem::take(&mut machine.log.as_mut()?.rejections));
+        let mut log = Box::<Log>::default();
+        log.rejections = Some(Vec::new());
+        self.machine.log = Some(log);
+        let legal = self.legal_moves().ok()?;
         let starts = |words: &[String]| typed.get(..words.len()).is_some_and(|start| loosely(start) == loosely(words));
-        if let Some(mut script) = picks.into_iter().find(|pick| starts(&self.names().spell(self.program(), pick).words))
-        {
-            let spelled = self.names().spell(self.program(), &script);
-            let (program, machine) = self.parts();
-            if let Some((answer, last)) = spelled.answer.zip(script.last_mut()) {
-                let given = typed[spelled.words.len()..].join(" ");
-                *last = if answer == Answer::Text { machine.pool.text(&given) } else { machine.pool.read(&given) };
+        for open in legal.iter() {
+            let spelled = self.names().spell(self.program(), open);
+            if let Some(answer) = spelled.answer.filter(|_| starts(&spelled.words)) {
+                self.machine.log.as_mut()?.rejections = Some(Vec::new());
+                self.accepted(open, answer, &typed[spelled.words.len()..].join(" ")).ok()?;
+                let Rejection { span, note, .. } = self.machine.log.as_mut()?.rejections.as_mut()?.pop()?;
+                return Some(self.failed(text, span, note));
             }
-            machine.script = script;
-            if program.attempt(machine).ok()? != Attempt::Failed {
-                return Some(Problem::unplaced(
-                    Code::IllegalMove,
-                    format!("{} is not legal: the rest of the step does not go that way", quoted(text)),
-                ));
-            }
-            let span = machine.failed_at;
-            let note = machine.log.as_mut()?.notes.pop().filter(|note| note.span == span);
-            return Some(self.failed(text, span, note));
         }
+        let rejections = self.machine.log.as_mut()?.rejections.take()?;
         let words = |rejection: &Rejection| {
             let option = &self.program().options[rejection.option];
             [option.name.clone()]
                 .into_iter()
-                .chain(option.spelled(&rejection.arguments).map(|argument| self.names().word(argument)))
+                .chain(option.spelled_among(&rejection.arguments).map(|argument| self.names().word(argument)))
                 .collect::<Vec<_>>()
         };
-        let nearest = rejections
+        let fitting = rejections
             .into_iter()
             .rev()
             .map(|rejection| (words(&rejection), rejection))
             .filter(|(words, _)| starts(words));
-        let (words, Rejection { note, span, .. }) = nearest.max_by_key(|(words, _)| words.len())?;
-        Some(match typed.get(words.len()).filter(|_| note.is_none()) {
+        let (words, Rejection { note, span, was_tried, .. }) = fitting.max_by_key(|(words, _)| words.len())?;
+        Some(match typed.get(words.len()).filter(|_| note.is_none() && !was_tried) {
             Some(word) => {
                 let message = format!(
                     "{} is not legal: {} is not in {}",
@@ -131,14 +117,14 @@ impl Table {
                     quoted(word),
                     quoted(&self.wording(span))
                 );
-                Problem::new(Code::IllegalMove, self.own_span(span, self.machine.house.current()), message)
+                Problem::new(Code::IllegalMove, self.own_span(span, self.machine.state.house().current()), message)
             }
             None => self.failed(text, span, note),
         })
     }
 
     fn failed(&self, text: &str, span: Span, note: Option<Note>) -> Problem {
-        let own = |span: Span| self.own_span(span, self.machine.house.current());
+        let own = |span: Span| self.own_span(span, self.machine.state.house().current());
         let Some(note) = note else {
             return Problem::new(
                 Code::IllegalMove,
@@ -166,7 +152,7 @@ impl Table {
     }
 }
 
-fn is_named(option: &OptionInfo, typed: &[String]) -> bool {
+fn is_named(option: &OptionFacts, typed: &[String]) -> bool {
     typed.first().is_some_and(|word| word.to_lowercase() == option.name.to_lowercase())
 }
 

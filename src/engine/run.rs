@@ -2,8 +2,8 @@
 
 use super::{Progress, Table};
 use crate::{
-    machine::Stream,
     model::{Code, Error, Problem, limits},
+    state::Stream,
 };
 
 /// A source of random moves, apart from the table's shuffles, so that the moves it picks replay.

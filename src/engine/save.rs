@@ -4,17 +4,16 @@ use std::path::Path;
 
 use super::{Table, faults::Names, history, position::same_card, terms::Terms};
 use crate::{
-    check::Slots,
-    machine::{CLOSE, OPEN},
     model::{Error, Problem, limits, with_deep_stack},
     output::{Content, Outputs, write_file},
+    state::{CLOSE, OPEN, Word},
     syntax::{Form, Json, format},
 };
 
 /// A table from more source than this is written without spaces, so that it grows no larger.
 const ROOMY_BYTES: usize = 1 << 20;
 /// The keys that come and go in play. They are written last, in this order.
-const PASSING: [&str; 8] = ["set", "faceDown", "scores", "seed", "deal", "draws", "outcome", "history"];
+const PASSING: [&str; 9] = ["set", "ordered", "faceDown", "scores", "seed", "deal", "draws", "outcome", "history"];
 
 impl<'t> Names<'t, '_> {
     pub fn key(self, definition: u32) -> Json<'t> {
@@ -52,11 +51,10 @@ impl Table {
     /// ```
     pub fn to_json(&self) -> Result<String, Error> {
         with_deep_stack(|| {
-            let json = Json::Object(self.members()?);
-            let large =
-                self.shared.tree.source_length() + 64 * self.machine.trail.len() + 8 * self.machine.house.token_count()
-                    > ROOMY_BYTES;
-            json.document(large, limits::INPUT_BYTES)
+            let state = &self.machine.state;
+            let size = self.shared.tree.source_length() + 64 * state.trail().len() + 8 * state.house().token_count();
+            Json::Object(self.members(size > ROOMY_BYTES)?)
+                .document(size > ROOMY_BYTES, limits::INPUT_BYTES)
                 .ok_or_else(|| Problem::too_large("written out, this table").into())
         })
     }
@@ -79,28 +77,18 @@ impl Table {
         write_file(path, &self.to_form(Form::of(path))?)
     }
 
-    fn members(&self) -> Result<Vec<(&str, Json<'_>)>, Problem> {
+    fn members(&self, compact: bool) -> Result<Vec<(&str, Json<'_>)>, Problem> {
         let (table, names, zones) = (self.root(), self.names(), &self.shared.rules.zones);
-        let mut members = Vec::new();
+        let sees = |card| self.sees(card);
+        let (mut members, mut terms) = (Vec::new(), Terms::new(names, self.viewer.and(Some(&sees))));
         let absent = ["piles", "current"].into_iter().filter(|key| table.get(key).is_none());
         for key in table.members().map(|(key, _)| key.characters()).chain(absent) {
             let value = match key {
-                "house" => names.nested(self.machine.house.tokens()),
+                "house" => names.nested(names.state.house().tokens()),
                 "players" => self.held(0..zones.players()),
                 "piles" if zones.all.len() == zones.players() && table.get(key).is_none() => continue,
                 "piles" => self.held(zones.players()..zones.all.len()),
-                "variables" => {
-                    let values = self
-                        .shared
-                        .rules
-                        .variables
-                        .keys()
-                        .zip(&self.machine.slots[self.shared.rules.slots.variables..]);
-                    let sees = |card| self.sees(card);
-                    let terms = Terms::new(names, &sees);
-                    let written = values.map(|(name, &value)| Ok((name.as_str(), terms.write(value)?)));
-                    Json::Object(written.collect::<Result<_, Problem>>()?)
-                }
+                "variables" => self.written_variables(&mut terms)?,
                 "settings" => self.declared_settings(),
                 "current" => {
                     members.extend(self.current_members());
@@ -114,7 +102,50 @@ impl Table {
         for key in PASSING {
             members.extend(self.passing(key)?.map(|value| (key, value)));
         }
+        let history = if self.viewer.is_none() {
+            history::write(self, &mut terms, compact)?
+        } else {
+            history::Written::default()
+        };
+        if !history.entries.is_empty() || (self.has_whole_history && !self.is_opening() && self.viewer.is_none()) {
+            members.push(("history", Json::List(history.entries)));
+        }
+        let settings_are_fixed = !names.rules.opening_settings.is_empty()
+            || table.at("settings").members().any(|(_, setting)| setting.flag("fixed"));
+        let has_orders = members.iter().any(|(key, _)| *key == "ordered");
+        if names.rules.needs_format_2
+            || settings_are_fixed
+            || has_orders
+            || history.needs_format_2
+            || terms.copies.is_used
+        {
+            members.retain(|(key, _)| *key != "version");
+            members.insert(0, ("version", Json::number(2)));
+        } else if table.at("version").whole() == Some(2) {
+            members.retain(|(key, _)| *key != "version");
+        }
         Ok(members)
+    }
+
+    fn written_variables<'t>(&'t self, terms: &mut Terms<'t, '_>) -> Result<Json<'t>, Problem> {
+        let names = self.shared.rules.variables.keys().enumerate();
+        let written =
+            names.map(|(variable, name)| Ok((name.as_str(), terms.write(self.machine.state.variable(variable))?)));
+        written.collect::<Result<_, _>>().map(Json::Object)
+    }
+
+    /// All that play changes, as text that is equal for equal positions.
+    pub(super) fn standing(&self) -> Result<String, Problem> {
+        let names = self.names();
+        let mut parts = vec![
+            names.nested(names.state.house().tokens()),
+            self.held(0..names.rules.zones.all.len()),
+            self.written_variables(&mut Terms::new(names, None))?,
+        ];
+        for key in ["faceDown", "scores", "draws", "outcome"] {
+            parts.push(self.passing(key)?.unwrap_or(Json::Null));
+        }
+        Ok(with_deep_stack(|| Json::List(parts).inline()))
     }
 
     /// Variables are saved as values, so a setting that one was worked out from can no longer change.
@@ -132,15 +163,15 @@ impl Table {
     }
 
     fn held(&self, zones: std::ops::Range<usize>) -> Json<'_> {
-        let (board, names) = (&self.machine.board, self.names());
-        let card = |card: u32| if self.sees(card) { names.key(board.definitions[card as usize]) } else { Json::Null };
+        let (state, names) = (&self.machine.state, self.names());
+        let card = |card: u32| if self.sees(card) { names.key(state.definition(card)) } else { Json::Null };
         Json::Object(
-            zones.map(|zone| (names.rules.zones.name(zone), Json::list(board.cards(zone).map(card)))).collect(),
+            zones.map(|zone| (names.rules.zones.name(zone), Json::list(state.cards(zone).map(card)))).collect(),
         )
     }
 
     fn current_members(&self) -> Vec<(&str, Json<'_>)> {
-        let (house, names) = (&self.machine.house, self.names());
+        let (house, names) = (self.machine.state.house(), self.names());
         let Some(current) = house.current() else { return vec![("current", Json::Null)] };
         let is_current = same_card(&names.rules.cards, names.rules.cards.key(names.tree, current as usize), names.tree);
         // A card in place may be corrected, and then only its index says which of them is meant.
@@ -154,7 +185,7 @@ impl Table {
     }
 
     fn passing(&self, key: &str) -> Result<Option<Json<'_>>, Problem> {
-        let (table, names, machine, rules) = (self.root(), self.names(), &self.machine, &self.shared.rules);
+        let (table, names, state, rules) = (self.root(), self.names(), &self.machine.state, &self.shared.rules);
         let named = |zone: usize| rules.zones.name(zone);
         Ok(match key {
             "set" => {
@@ -163,17 +194,24 @@ impl Table {
                     .iter()
                     .filter(|(name, _)| self.shared.requested.contains(name) || table.at(key).get(name).is_some());
                 let members: Vec<_> = chosen
-                    .map(|(name, &value)| Ok((name.as_str(), Terms::new(names, &|_| true).write(value)?)))
+                    .map(|(name, &value)| Ok((name.as_str(), Terms::new(names, None).write(value)?)))
                     .collect::<Result<_, Problem>>()?;
                 (!members.is_empty() || table.get(key).is_some()).then_some(Json::Object(members))
             }
+            "ordered" => {
+                let ordered =
+                    rules.variables.iter().filter_map(|(name, variable)| Some((name.as_str(), variable.order?)));
+                let members: Vec<_> = ordered
+                    .map(|(name, order)| (name, Json::text(rules.orders[order as usize].field.as_str())))
+                    .collect();
+                (!members.is_empty()).then_some(Json::Object(members))
+            }
             "faceDown" => {
                 let down = |zone: usize| {
-                    machine
-                        .board
+                    state
                         .cards(zone)
                         .enumerate()
-                        .filter(|&(_, card)| machine.board.is_face_down(card))
+                        .filter(|&(_, card)| state.is_face_down(card))
                         .map(|(at, _)| Json::number(at))
                 };
                 let zones = (0..rules.zones.all.len()).filter(|&zone| down(zone).next().is_some());
@@ -190,12 +228,12 @@ impl Table {
                 ])
             }),
             _ if self.viewer.is_some() => None,
-            "seed" => (machine.seed != 0 || table.get(key).is_some()).then(|| Json::number(machine.seed)),
-            "deal" => machine.deal.as_ref().map(|deal| {
+            "seed" => (state.seed != 0 || table.get(key).is_some()).then(|| Json::number(state.seed)),
+            "deal" => state.deal.as_ref().map(|deal| {
                 Json::list(deal.cards.iter().map(|&card| names.key(card)).chain(deal.open.then(|| Json::text("..."))))
             }),
-            "draws" => Some(machine.slots[Slots::DRAWS].0).filter(|&draws| draws != 0).map(Json::number),
-            _ => Some(history::write(names, &self.spelled)?).filter(|entries| !entries.is_empty()).map(Json::List),
+            "draws" => Some(state.word(Word::Draws).0).filter(|&draws| draws != 0).map(Json::number),
+            _ => None,
         })
     }
 }

@@ -82,11 +82,21 @@ impl Sitting {
 
     /// Plays a move, for whoever decides. Any move but the one that was undone here leaves nothing to redo.
     pub fn play(&mut self, text: &str) -> Result<(), Error> {
+        let start = self.table.steps_taken();
         self.table.play(text)?;
-        if self.undone.pop().and_then(|undone| undone.played).as_deref() != self.last_move() {
+        self.played(self.table.steps_taken() - start == 1);
+        Ok(())
+    }
+
+    /// Plays only the move that some text starts with, and gives the text of those after it.
+    pub fn play_first<'a>(&mut self, text: &'a str) -> Result<&'a str, Error> {
+        self.table.play_first(text).inspect(|_| self.played(true))
+    }
+
+    fn played(&mut self, is_one_step: bool) {
+        if self.undone.pop().and_then(|undone| undone.played).as_deref() != self.last_move() || !is_one_step {
             self.undone.clear();
         }
-        Ok(())
     }
 
     /// Takes one step. At a decision it plays the move that was undone there, if there is one.
@@ -186,7 +196,7 @@ impl Sitting {
 
     /// The seed that gives this deal; none if the table never shuffles, or its deal is written out.
     pub fn seed(&self) -> Option<u64> {
-        (self.shuffles() && self.table.machine.deal.is_none()).then(|| self.table.seed())
+        (self.shuffles() && self.table.machine.state.deal.is_none()).then(|| self.table.seed())
     }
 
     /// Starts afresh from the opening, with the shuffles of another seed and nothing charged.
@@ -197,13 +207,13 @@ impl Sitting {
         let mut table = self.table.clone();
         while table.step_back()? {}
         table.set_seed(seed)?;
-        (table.machine.deal, table.last_step) = (None, None);
+        (table.machine.state.deal, table.last_step) = (None, None);
         *self = Self::new(table);
         Ok(())
     }
 
     fn shuffles(&self) -> bool {
-        self.table.shared.rules.has_action(|action| matches!(action, Action::Shuffle))
+        self.table.shared.rules.has_action(|action| matches!(action, Action::Shuffle { .. }))
     }
 
     fn last_move(&self) -> Option<&str> {

@@ -2,34 +2,32 @@
 
 use std::{
     fmt,
-    path::Path,
     sync::{Arc, OnceLock},
 };
 
 use super::{
-    Detail, Loader, Step,
-    faults::Names,
-    loader::{mid_game, placed},
+    Detail, Outcome, Step,
+    faults::{Names, mid_game},
+    history,
+    places::Places,
 };
 use crate::{
     check::{Action, Charge, Ending, Rules},
-    compile::{Attempt, Mode, Moves, Program, Turn},
-    load::NoFiles,
-    machine::{Change, Fault, Machine},
-    model::{
-        Code, Diagnostic, Error, Item, Node, Problem, Set, Span, Tree, Value, limits, printable, quoted,
-        with_deep_stack,
-    },
-    syntax::Form,
+    lower::{Lowered, Purpose, Reach, lower},
+    model::{Code, Diagnostic, Error, Item, Node, Problem, Set, Tree, Value, limits, quoted, with_deep_stack},
+    run::{Backend, Machine, Program, Taken},
+    state::{Change, State},
 };
 
 /// All of a table that play does not change. Clones of the table share it.
 pub(crate) struct Shared {
     pub tree: Tree,
     pub root: Item,
-    pub rules: Rules,
-    pub program: Program,
-    pub observed: OnceLock<Program>,
+    pub rules: Arc<Rules>,
+    pub play: Arc<Lowered>,
+    pub observed: OnceLock<Arc<Lowered>>,
+    pub reach: Reach,
+    pub backend: Backend,
     pub warnings: Vec<Problem>,
     /// The charges that apply under the settings in force.
     pub charges: Vec<Charge>,
@@ -65,6 +63,12 @@ pub(crate) struct Shared {
 pub struct Table {
     pub(crate) shared: Arc<Shared>,
     pub(crate) machine: Machine,
+    /// The program that steps are taken with.
+    pub(crate) code: Arc<Lowered>,
+    /// Where in that program each step that waited left its plan.
+    pub(super) places: Places,
+    /// Whether every step from the opening has the entry that it needs.
+    pub(super) has_whole_history: bool,
     /// Each move's text, by the trail's length after it.
     pub(super) spelled: Vec<(usize, String)>,
     pub(super) steps: u64,
@@ -86,25 +90,6 @@ pub enum Progress {
     Finished,
 }
 
-/// How a game ended.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
-pub struct Outcome {
-    /// What ended it.
-    pub result: Ending,
-    /// The players who won, in seat order.
-    pub winners: Vec<String>,
-}
-
-impl fmt::Display for Outcome {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (&self.winners[..], self.result) {
-            ([], Ending::Stuck) => write!(formatter, "stuck, with no legal move"),
-            ([], result) => write!(formatter, "{result}"),
-            (winners, _) => write!(formatter, "won by {}", printable(&winners.join(" and "))),
-        }
-    }
-}
-
 impl fmt::Debug for Table {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter
@@ -117,27 +102,25 @@ impl fmt::Debug for Table {
 
 impl Table {
     pub(super) fn new(shared: Arc<Shared>, machine: Machine, spelled: Vec<(usize, String)>) -> Self {
-        let repeated = machine
-            .trail
-            .iter()
-            .map(|change| if let Change::Step { index, next, .. } = *change { u64::from(index + 1 - next) } else { 0 });
-        let steps = machine.house.index() as u64 + repeated.sum::<u64>();
-        Self { shared, machine, spelled, steps, detail: Detail::None, viewer: None, last_step: None, namesakes: None }
-    }
-
-    /// Loads a file, or the bundled game of that name. [`Loader`] has more ways.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Loader::new().open(path)
-    }
-
-    /// Loads JSON. It can include bundled decks and games, and no files.
-    pub fn from_json(json: &str) -> Result<Self, Error> {
-        Loader::with_resolver(&NoFiles).read("<json>", json, Form::Json)
-    }
-
-    /// Loads the text form. It can include bundled decks and games, and no files.
-    pub fn from_text(text: &str) -> Result<Self, Error> {
-        Loader::with_resolver(&NoFiles).read("<text>", text, Form::Text)
+        let state = &machine.state;
+        let repeated = state.trail().iter().map(|change| match *change {
+            Change::Step { index, next, .. } => u64::from(index + 1 - next),
+            Change::Wait => 1,
+            _ => 0,
+        });
+        Self {
+            steps: state.house().index() as u64 + repeated.sum::<u64>(),
+            has_whole_history: state.is_opening() || history::is_complete(shared.tree.node(shared.root)),
+            code: shared.play.clone(),
+            places: Places::default(),
+            detail: Detail::None,
+            viewer: None,
+            last_step: None,
+            namesakes: None,
+            shared,
+            machine,
+            spelled,
+        }
     }
 
     /// What loading found that is allowed, but probably a mistake.
@@ -147,7 +130,7 @@ impl Table {
 
     /// Sets the seed that fixes every shuffle. A table in mid-game refuses it.
     pub fn set_seed(&mut self, seed: u64) -> Result<(), Error> {
-        self.is_opening().then(|| self.machine.seed = seed).ok_or_else(|| mid_game("seed").into())
+        self.is_opening().then(|| self.machine.state.seed = seed).ok_or_else(|| mid_game("seed").into())
     }
 
     /// Makes the first shuffle come out so that these cards, by their ids or labels, are drawn in this order. They must be exactly
@@ -156,10 +139,10 @@ impl Table {
         let rules = &self.shared.rules;
         if !self.is_opening() {
             return Err(mid_game("deal").into());
-        } else if !rules.has_action(|action| matches!(action, Action::Shuffle)) {
+        } else if !rules.has_action(|action| matches!(action, Action::Shuffle { .. })) {
             return Err(Error::plain(Code::Request, "this table never shuffles, so it takes no deal"));
         }
-        self.machine.deal = Some(Arc::new(self.names().typed_deal(ids)?));
+        self.machine.state.deal = Some(Arc::new(self.names().typed_deal(ids)?));
         Ok(())
     }
 
@@ -171,42 +154,38 @@ impl Table {
     /// Takes the next step, unless it needs a move. After an error the table is as it was.
     #[inline]
     pub fn step(&mut self) -> Result<Progress, Error> {
-        if self.machine.is_over() {
+        if self.machine.state.is_over() {
             return Ok(Progress::Finished);
         }
         let before = self.begin_step()?;
-        self.machine.script.clear();
-        let (program, machine) = self.parts();
-        let turn = match program.attempt(machine) {
-            Ok(Attempt::Done) => Ok(Turn::Stepped),
-            Ok(Attempt::Waiting) if machine.offers.exact => Ok(Turn::Decision),
-            attempt => attempt.and_then(|attempt| program.decide(machine, attempt, &mut Moves::default())),
-        };
-        if turn.map_err(|fault| self.error(*fault))? == Turn::Decision {
-            return Ok(Progress::Decision);
+        match self.code.program.step(&mut self.machine, None).map_err(|fault| self.error(*fault))? {
+            Taken::Decision => return Ok(Progress::Decision),
+            Taken::Step => self.end_step(before, None),
         }
-        self.end_step(before, None);
         Ok(Progress::Stepped)
     }
 
     /// Undoes the last step from what was recorded, and says whether there was one.
     #[inline]
     pub fn step_back(&mut self) -> Result<bool, Error> {
-        let recorded = self.machine.last_step_is_recorded();
+        let state = &self.machine.state;
+        let (length, recorded) = (state.trail().len(), state.last_step_is_recorded());
         if !recorded {
-            let Some(previous) = self.machine.house.previous() else { return Ok(false) };
-            if self.shared.program.records(previous) || self.machine.ending.is_some() {
+            let Some(previous) = state.house().previous() else { return Ok(false) };
+            let is_known = self.has_whole_history || length > 0;
+            let needs_an_entry = || self.program().start_of(previous).is_some_and(|start| start.is_recorded);
+            if (!is_known && needs_an_entry()) || state.ending().is_some() {
                 return Err(self.unrecorded(previous));
             }
         }
-        let length = self.machine.trail.len();
         let played = self.spelled.pop_if(|(after, _)| recorded && *after == length);
         self.steps -= 1;
         if self.detail == Detail::None {
-            self.machine.step_back();
+            self.machine.state.step_back();
         } else {
             self.report_step_back(played.map(|(_, text)| text));
         }
+        self.recall_place();
         Ok(true)
     }
 
@@ -215,7 +194,7 @@ impl Table {
         let names = self.names();
         let message = format!(
             "cannot step back over {}: the history has no entry for what its plan did",
-            quoted(&names.word(self.machine.house_card(Some(definition))))
+            quoted(&names.word(self.machine.state.house_card(Some(definition))))
         );
         let problem = Problem::new(Code::History, self.plan_node(definition).unwrap_or(self.root()).span(), message);
         self.located(problem.help("only the house's own tricks by copy can be undone without a history"))
@@ -223,17 +202,17 @@ impl Table {
 
     /// Whether this is the first card, with nothing to undo.
     pub fn is_opening(&self) -> bool {
-        self.machine.is_opening()
+        self.machine.state.is_opening()
     }
 
     /// Whether the game has ended, or every card has been considered.
     pub fn is_finished(&self) -> bool {
-        self.machine.is_over()
+        self.machine.state.is_over()
     }
 
     /// The current card's position in the flattened house, from 0.
     pub fn index(&self) -> usize {
-        self.machine.house.index()
+        self.machine.state.house().index()
     }
 
     /// How many steps lie between the opening and here.
@@ -241,9 +220,14 @@ impl Table {
         self.steps
     }
 
+    /// Whether any plan has been compiled to native code so far, for this table or a clone. See [`Backend`].
+    pub fn has_native_code(&self) -> bool {
+        self.shared.play.program.has_native_code()
+    }
+
     /// The seed of the table's shuffles.
     pub fn seed(&self) -> u64 {
-        self.machine.seed
+        self.machine.state.seed
     }
 
     /// How the game ended. A table with no options, scores or endings has none.
@@ -253,55 +237,54 @@ impl Table {
 
     /// Fails with the first of the table's declared invariants that does not hold here.
     pub fn check_invariants(&mut self) -> Result<(), Error> {
-        let Shared { program, rules, .. } = &*self.shared;
-        self.machine.fuel = self.machine.allowance;
-        let broken = program.invariants.iter().position(|invariant| !invariant.holds(&mut self.machine));
-        self.machine.take_fault().map_err(|fault| self.error(*fault))?;
-        broken.map(|broken| &rules.invariants[broken]).map_or(Ok(()), |(name, condition)| {
-            Err(self.located(Problem::new(
-                Code::Invariant,
-                condition.span,
-                format!("the invariant {} does not hold after step {}", quoted(name), self.steps),
-            )))
-        })
+        let Shared { play, rules, .. } = &*self.shared;
+        for (&function, (name, condition)) in play.invariants.iter().zip(&rules.invariants) {
+            if play.program.evaluate(&mut self.machine, function, &[]).map_err(|fault| self.error(*fault))?
+                != Value::TRUE
+            {
+                let message = format!("the invariant {} does not hold after step {}", quoted(name), self.steps);
+                return Err(self.located(Problem::new(Code::Invariant, condition.span, message)));
+            }
+        }
+        Ok(())
     }
 
-    /// The program in use, and the machine.
     #[inline]
-    pub(crate) fn parts(&mut self) -> (&Program, &mut Machine) {
-        let observed = (self.detail == Detail::Reasons).then(|| self.shared.observed.get()).flatten();
-        (observed.unwrap_or(&self.shared.program), &mut self.machine)
-    }
-
     pub(crate) fn program(&self) -> &Program {
-        self.shared.observed.get().filter(|_| self.detail == Detail::Reasons).unwrap_or(&self.shared.program)
+        &self.code.program
     }
 
     /// Chooses how much [`Table::last_step`] reports. The less, the quicker each step.
     pub fn watch(&mut self, detail: Detail) {
-        if detail == Detail::Reasons {
-            let Shared { observed, rules, .. } = &*self.shared;
-            let compile = || {
-                Program::new(rules, &mut self.machine, Mode::Observed, |_| ())
-                    .expect("what compiled once compiles again")
-                    .0
-            };
-            let slots = observed.get_or_init(|| with_deep_stack(compile)).slots;
-            self.machine.slots.resize(slots.max(self.machine.slots.len()), Value::MISSING);
-        }
-        self.machine.log = (detail != Detail::None).then(|| self.machine.log.take().unwrap_or_default());
+        let shared = self.shared.clone();
+        // Rules that are too large to lower with their probes are played with no explanations.
+        let observed = || self.lowered_for(Purpose::Observe).unwrap_or_else(|_| shared.play.clone());
+        let code = if detail == Detail::Reasons { shared.observed.get_or_init(observed) } else { &shared.play };
+        self.switch_to(code);
+        self.machine.log = (detail == Detail::Reasons).then(|| self.machine.log.take().unwrap_or_default());
+        self.machine.state.watch(detail != Detail::None);
         (self.detail, self.last_step) = (detail, None);
     }
 
+    /// Another program for the table's rules.
+    pub(crate) fn lowered_for(&self, purpose: Purpose) -> Result<Arc<Lowered>, Error> {
+        let (Shared { play, reach, backend, .. }, mut machine) = (&*self.shared, self.machine.without_past());
+        machine.state.leave_plan();
+        let lowered = with_deep_stack(|| lower(&mut machine, play.program.plan_of.clone(), reach, purpose, *backend));
+        lowered.map(Arc::new).map_err(|problem| self.located(problem))
+    }
+
+    /// Readies the table to go forward.
     #[inline]
-    pub(super) fn check_room(&self) -> Result<(), Error> {
-        let (changes, items) = (self.machine.trail.len(), self.machine.pool.item_count());
-        if changes.max(items) <= limits::CHANGES {
-            return Ok(());
+    pub(super) fn make_ready(&mut self) -> Result<(), Error> {
+        if self.machine.state.history_size() > limits::CHANGES {
+            let message = format!("the history passed the limit of {} changes", limits::CHANGES);
+            return Err(self.at_current(Problem::unplaced(Code::Limit, message)));
         }
-        let (what, unit) = if changes > items { ("history", "changes") } else { ("run's lists", "items") };
-        let message = format!("the {what} passed the limit of {} {unit}", limits::CHANGES);
-        Err(self.at_current(Problem::unplaced(Code::Limit, message)))
+        if self.machine.has_litter() {
+            self.machine.collect(self.places.values());
+        }
+        if self.has_lost_its_place() { self.find_place() } else { Ok(()) }
     }
 
     pub(crate) fn root(&self) -> Node<'_> {
@@ -309,71 +292,23 @@ impl Table {
     }
 
     pub(crate) fn names(&self) -> Names<'_, '_> {
-        Names { namesakes: self.namesakes.as_deref(), ..self.shared.names(&self.machine) }
-    }
-
-    /// The plan that a definition has, where it is written.
-    pub(crate) fn plan_node(&self, definition: u32) -> Option<Node<'_>> {
-        let Shared { tree, rules, program, .. } = &*self.shared;
-        let plan = program.plan_of[definition as usize];
-        let own = rules
-            .cards
-            .content(tree, definition as usize)
-            .plan()
-            .filter(|_| rules.cards.plans[definition as usize] == Some(plan));
-        own.map(Node::expanded).or_else(|| Some(tree.node(rules.plans.get(plan as usize)?.0)))
-    }
-
-    /// Plans that are written alike are compiled once. This finds a span of that one in a card's own.
-    pub(crate) fn own_span(&self, span: Span, definition: Option<u32>) -> Span {
-        definition
-            .and_then(|definition| self.plan_node(definition))
-            .map_or(span, |plan| span.follow(plan.original().span(), plan.span()))
-    }
-
-    #[cold]
-    pub(crate) fn error(&self, fault: Fault) -> Error {
-        self.error_on(&self.machine, fault)
-    }
-
-    /// The error for a fault on another machine that has this table's rules.
-    pub(crate) fn error_on(&self, machine: &Machine, mut fault: Fault) -> Error {
-        // Its values may be hidden cards, or come from them.
-        if self.viewer.is_some() && !(0..self.machine.board.places.len() as u32).all(|card| self.sees(card)) {
-            (fault.message, fault.values) = (fault.message.replace("{}", "?"), Vec::new());
-        }
-        let card = fault.makers.first().copied();
-        // A fault of no one term is shown at the card's plan.
-        let plan = card.and_then(|card| self.plan_node(card)).filter(|_| fault.span == Span::default());
-        let span = plan.map_or_else(|| self.own_span(fault.span, card), Node::span);
-        self.located(self.shared.names(machine).problem(Fault { span, ..fault }))
-    }
-
-    pub(crate) fn located(&self, problem: Problem) -> Error {
-        Error::new(&self.shared.tree, &[problem])
-    }
-
-    /// An error at the current card's plan.
-    #[cold]
-    pub(crate) fn at_current(&self, problem: Problem) -> Error {
-        let plan = self.machine.house.current().and_then(|definition| self.plan_node(definition));
-        self.located(placed(problem, plan.map(Node::span)))
+        Names { namesakes: self.namesakes.as_deref(), ..self.shared.names(&self.machine.state) }
     }
 }
 
 impl Shared {
-    pub fn names<'m>(&self, machine: &'m Machine) -> Names<'_, 'm> {
-        Names { tree: &self.tree, root: self.root, rules: &self.rules, machine, namesakes: None }
+    pub fn names<'m>(&self, state: &'m State) -> Names<'_, 'm> {
+        Names { tree: &self.tree, root: self.root, rules: &self.rules, state, namesakes: None }
     }
 }
 
 impl Names<'_, '_> {
     /// With `is_game`, running out of house is an outcome too.
     pub fn outcome(self, is_game: bool) -> Option<Outcome> {
-        let result = self.machine.ending.or((is_game && self.machine.is_over()).then_some(Ending::Finished))?;
+        let result = self.state.ending().or((is_game && self.state.is_over()).then_some(Ending::Finished))?;
         Some(Outcome {
             result,
-            winners: self.machine.winners.iter().map(|&seat| self.rules.zones.name(seat as usize).to_owned()).collect(),
+            winners: self.state.winners().iter().map(|&seat| self.rules.zones.name(seat as usize).to_owned()).collect(),
         })
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Table, Zone};
-use crate::machine::{Event, Keeping};
+use crate::state::{Event, Keeping};
 
 impl Table {
     /// The zones that the step of [`Table::last_step`] may have changed, each with a position below which
@@ -21,28 +21,28 @@ impl Table {
     /// # Ok::<(), coupes::Error>(())
     /// ```
     pub fn touched(&self) -> impl Iterator<Item = (Zone<'_>, usize)> {
-        let (piles, mut lowest) = (&self.machine.board.piles, BTreeMap::new());
-        let events = self.machine.log.iter().flat_map(|log| &log.events);
+        let (state, mut lowest) = (&self.machine.state, BTreeMap::new());
         let mut touch = |zone: usize, position: usize| {
-            let Some(pile) = piles.get(zone) else { return };
-            let start = lowest.entry(zone).or_insert(pile.count as usize);
-            *start = if pile.keeping == Keeping::Ordered { position.min(*start) } else { 0 };
+            if zone < state.layout().zone_count {
+                let start = lowest.entry(zone).or_insert(state.count(zone));
+                *start = if state.keeping(zone) == Keeping::Ordered { position.min(*start) } else { 0 };
+            }
         };
         // A trick does not say where its cards went, but it is above all that the step did not add.
         let mut added = 0;
-        for event in events.rev() {
+        for event in state.events().iter().rev() {
             match *event {
-                Event::Moved { block, .. } => {
-                    added += block.count as usize;
-                    touch(block.from as usize, block.at as usize);
-                    touch(block.to as usize, block.place as usize);
+                Event::Moved { ref cards, passage } => {
+                    added += cards.len();
+                    touch(passage.from as usize, passage.at as usize);
+                    touch(passage.to as usize, passage.place as usize);
                 }
-                Event::Flipped { zone, at, .. } => touch(zone as usize, at as usize),
+                Event::Flipped { place: Some(place), .. } => touch(place.zone, place.position),
                 Event::Shuffled { zone, .. } => touch(zone as usize, 0),
                 Event::Tricked { party, counterparty, ref cards, moves } => {
                     added += cards.len();
                     if let Some(zone) = party {
-                        touch(zone, (piles[zone].count as usize).saturating_sub(added));
+                        touch(zone, state.count(zone).saturating_sub(added));
                     }
                     if let Some(zone) = counterparty.filter(|_| moves) {
                         touch(zone, 0);

@@ -158,6 +158,12 @@ impl Loose {
         self.spelling_from(0, ways)
     }
 
+    /// The same, without the words after it that are nothing when compared loosely, such as `""`.
+    pub fn shortest_spelling(&self, ways: &[Vec<String>]) -> Option<usize> {
+        let end = self.ends[self.spelling(ways)? - 1];
+        Some(self.ends.partition_point(|&other| other < end) + 1)
+    }
+
     fn spelling_from(&self, start: usize, ways: &[Vec<String>]) -> Option<usize> {
         let Some((first, others)) = ways.split_first() else {
             return self.ends.iter().rposition(|&end| end == start).map(|last| last + 1);

@@ -4,9 +4,9 @@ use std::fmt;
 
 use super::{Table, labels::field};
 use crate::{
-    check::{Family, Slots},
-    machine::{CLOSE, NOWHERE, OPEN},
+    check::Family,
     model::{Code, Error, Node, Problem, quoted, with_deep_stack},
+    state::{CLOSE, OPEN, Place},
     syntax::{Json, plan_as_text},
 };
 
@@ -113,13 +113,10 @@ impl<'t> Zone<'t> {
 
     /// The same without the lowest `start` cards, which cost nothing to leave out.
     pub fn cards_from(self, start: usize) -> impl Iterator<Item = (Option<Card<'t>>, bool)> {
-        let (table, board) = (self.table, &self.table.machine.board);
-        board.cards(self.index).skip(start).map(move |card| {
-            (
-                table.sees(card).then(|| Card { table, definition: board.definitions[card as usize] }),
-                board.is_face_down(card),
-            )
-        })
+        let (table, state) = (self.table, &self.table.machine.state);
+        let shown = move |card: u32| table.sees(card).then(|| Card { table, definition: state.definition(card) });
+        let lowest = state.card_at(Place { zone: self.index, position: start });
+        state.upward(lowest).map(move |card| (shown(card), state.is_face_down(card)))
     }
 
     /// How the table's layout fans it. By default a square of a grid is not fanned, and all else is in a row.
@@ -173,14 +170,12 @@ impl Table {
 
     pub(crate) fn sees(&self, card: u32) -> bool {
         // An explanation may name a copy that was made and taken back within the step.
-        let board = &self.machine.board;
-        board.places.get(card as usize).is_some_and(|&zone| self.sees_in(zone, board.is_face_down(card)))
+        let state = &self.machine.state;
+        (card as usize) < state.card_count() && self.sees_in(state.zone_of(card), state.is_face_down(card))
     }
 
-    pub(super) fn sees_in(&self, zone: u32, face_down: bool) -> bool {
-        self.viewer.is_none_or(|viewer| {
-            zone == NOWHERE || (!face_down && self.shared.rules.zones.shows(zone as usize, viewer))
-        })
+    pub(super) fn sees_in(&self, zone: Option<usize>, face_down: bool) -> bool {
+        self.viewer.zip(zone).is_none_or(|(viewer, zone)| !face_down && self.shared.rules.zones.shows(zone, viewer))
     }
 
     /// The table's `title`.
@@ -195,14 +190,15 @@ impl Table {
 
     /// The card that the next step considers.
     pub fn current(&self) -> Option<Card<'_>> {
-        self.machine.house.current().map(|definition| Card { table: self, definition })
+        self.machine.state.house().current().map(|definition| Card { table: self, definition })
     }
 
     /// The whole house, flattened.
     pub fn house(&self) -> impl Iterator<Item = HouseItem<'_>> {
         let mut positions = 0..;
         self.machine
-            .house
+            .state
+            .house()
             .tokens()
             .map(move |token| self.house_item(token, token < CLOSE && positions.next() == Some(self.index())))
     }
@@ -210,7 +206,7 @@ impl Table {
     /// At most `most` items on each side of the current card, however long the house, and whether more
     /// lie before and after them.
     pub fn house_near(&self, most: usize) -> (bool, Vec<HouseItem<'_>>, bool) {
-        let (mut past, mut future) = self.machine.house.around();
+        let (mut past, mut future) = self.machine.state.house().around();
         let mut items: Vec<HouseItem<'_>> =
             past.by_ref().take(most).map(|token| self.house_item(token, false)).collect();
         items.reverse();
@@ -226,7 +222,7 @@ impl Table {
 
     /// How many items of the flattened house lie before the current card, and how many there are in all.
     pub fn house_extent(&self) -> (usize, usize) {
-        (self.machine.house.around().0.size_hint().0, self.machine.house.token_count())
+        (self.machine.state.house().around().0.size_hint().0, self.machine.state.house().token_count())
     }
 
     fn house_item(&self, token: u32, current: bool) -> HouseItem<'_> {
@@ -259,17 +255,21 @@ impl Table {
 
     /// Each variable's name, and its value as people read it.
     pub fn variables(&self) -> Vec<(&str, String)> {
-        let values = self.shared.rules.variables.keys().zip(&self.machine.slots[self.shared.rules.slots.variables..]);
-        values.map(|(name, &value)| (name.as_str(), self.names().show(value, &|card| self.sees(card)))).collect()
+        let shown = |variable: usize| self.names().show(self.machine.state.variable(variable), &|card| self.sees(card));
+        self.shared
+            .rules
+            .variables
+            .keys()
+            .enumerate()
+            .map(|(variable, name)| (name.as_str(), shown(variable)))
+            .collect()
     }
 
     /// Each player's name and score, in exact decimal digits. A table that keeps no score has none.
     pub fn scores(&self) -> Vec<(&str, String)> {
         let players = self.players().filter(|_| self.shared.is_scored);
-        players
-            .zip(&self.machine.slots[Slots::SCORES..])
-            .map(|(name, &score)| (name, self.machine.pool.spell(score)))
-            .collect()
+        let state = &self.machine.state;
+        players.enumerate().map(|(seat, name)| (name, state.pool.spell(state.score(seat)))).collect()
     }
 
     /// How to draw the hands and piles: the rows that the table's layout gives, or else a band for each.

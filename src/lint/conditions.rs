@@ -2,13 +2,13 @@
 
 use super::{
     Findings,
-    source::{literal, plans_may_vary},
+    source::{attachment_conditions, literal, plans_may_vary},
     truth::Judge,
 };
 use crate::{
-    check::{Action, Operator, Plan, Routine, Term},
+    check::{Action, Expression, Function, Plan, Routine, Term},
     engine::Shared,
-    model::{Code, OrderedMap, Problem, Span, Value, descend},
+    model::{Code, Map, OrderedMap, Problem, Span, Value, descend},
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,28 +23,27 @@ struct Survey<'t> {
     judge: Judge<'t>,
     /// The plan that is being gone through, if it is known which cards have it.
     plan: Option<usize>,
-    /// A named plan or value is written out at each call, and is at fault only if all the calls agree.
+    /// A named plan or value is checked for each way of calling it, and is at fault only if all the calls agree.
     findings: OrderedMap<Span, Option<Finding>>,
 }
 
 pub fn lint(findings: &mut Findings<'_>) {
     let shared = &*findings.table.shared;
     let mut survey = Survey { shared, judge: Judge::new(shared), plan: None, findings: OrderedMap::default() };
-    for routine in &shared.rules.routines {
+    let plans: Map<usize, usize> =
+        shared.rules.plans.iter().enumerate().map(|(number, plan)| (plan.routine, number)).collect();
+    let is_settled = !plans_may_vary(shared);
+    for (number, routine) in shared.rules.routines.iter().enumerate() {
+        survey.plan = plans.get(&number).copied().filter(|_| is_settled);
         match routine {
             Routine::Plan(plan) => survey.plan(plan),
             Routine::Value(term) => survey.inner_conditions(term),
         }
     }
+    survey.plan = None;
     // `plan when true` is how every card is given a plan.
-    let conditions = shared.rules.attachments.iter().map(|(condition, _)| condition);
-    for condition in conditions.filter(|condition| literal(shared, condition) != Some(Value::TRUE)) {
+    for condition in attachment_conditions(shared).filter(|condition| literal(shared, condition) != Some(Value::TRUE)) {
         survey.condition(condition, true);
-    }
-    let is_settled = !plans_may_vary(shared);
-    for (number, (_, plan)) in shared.rules.plans.iter().enumerate() {
-        survey.plan = is_settled.then_some(number);
-        survey.plan(plan);
     }
     // A literal that matches no card has its own warning, which says more.
     let is_explained =
@@ -83,23 +82,27 @@ impl Survey<'_> {
             let is_bare = |term: &&Term| literal(self.shared, term).is_some();
             let conditions: Vec<&Term> = match &plan.action {
                 // `while true` and `require false` say what they mean.
-                Action::While | Action::Require => plan.terms.iter().filter(|term| !is_bare(term)).collect(),
-                Action::If => vec![&plan.terms[0]],
-                Action::For(_) => vec![&plan.terms[1]],
+                Action::While { condition, .. } | Action::Require { condition } => {
+                    Vec::from_iter(Some(condition).filter(|term| !is_bare(term)))
+                }
+                Action::If { condition, .. } => vec![condition],
+                Action::For { binder, .. } => vec![&binder.condition],
                 Action::Offer(offer) => {
-                    offer.parameters.iter().map(|binder| &binder.condition).chain([&plan.terms[1]]).collect()
+                    offer.parameters.iter().map(|binder| &binder.condition).chain([&offer.condition]).collect()
                 }
                 _ => Vec::new(),
             };
             conditions.into_iter().for_each(|condition| self.condition(condition, true));
-            plan.own_terms().for_each(|term| self.inner_conditions(term));
+            plan.terms().into_iter().for_each(|term| self.inner_conditions(term));
         });
     }
 
     fn inner_conditions(&mut self, term: &Term) {
-        term.visit(&mut |term| match term.operator {
-            Operator::Conditional => self.condition(&term.operands[0], true),
-            Operator::Query(..) | Operator::Run(_) => self.condition(&term.operands[1], true),
+        term.visit(&mut |term| match &term.expression {
+            Expression::Conditional { condition, .. } | Expression::Run { condition, .. } => {
+                self.condition(condition, true)
+            }
+            Expression::Query { binder, .. } => self.condition(&binder.condition, true),
             _ => {}
         });
     }
@@ -118,10 +121,11 @@ impl Survey<'_> {
             .or_else(|| Some(Finding::Always(self.judge.outcome(term, None)?, false)))
             .or_else(|| of_these_cards(self));
         // `!=` and an option's `when` share their span with a part.
-        let parts = if matches!(term.operator, Operator::All | Operator::Any | Operator::Not) {
-            &term.operands[..]
-        } else {
-            &[]
+        let parts = match term.expression {
+            Expression::All { .. } | Expression::Any { .. } | Expression::Unary { function: Function::Not, .. } => {
+                term.parts()
+            }
+            _ => Vec::new(),
         };
         if finding.is_some() || parts.iter().all(|part| part.span != term.span) {
             let known = self.findings.entry(term.span).or_insert(finding);
@@ -133,12 +137,12 @@ impl Survey<'_> {
     }
 
     fn self_comparison(&self, term: &Term) -> Option<Finding> {
-        let (Operator::Equal | Operator::Compare(..), [left, right]) = (term.operator, &term.operands[..]) else {
+        let Expression::Relation { left, right, .. } = &term.expression else {
             return None;
         };
         let written = |side: &Term| self.shared.tree.source(side.span);
         let is_repeated =
-            left.span != right.span && left.constant().is_none() && left.same(right) && written(left) == written(right);
+            left.span != right.span && left.constant().is_none() && left == right && written(left) == written(right);
         is_repeated.then_some(Finding::SelfComparison)
     }
 }

@@ -5,9 +5,8 @@ use super::{
     source::{is_in_own_file, may_hold_a_setting, plans_may_vary},
 };
 use crate::{
-    check::{Action, Kinds, Operator, Plan, Routine, Term},
+    check::{Action, Expression, Function, Kinds, Plan, Routine, Term},
     engine::Table,
-    machine::NOWHERE,
     model::{Code, Map, Problem, Set, Tag, Value, quoted},
 };
 
@@ -17,26 +16,36 @@ struct Reach<'t> {
     zones: Vec<bool>,
     /// By definition.
     cards: Vec<bool>,
-    plans: Vec<bool>,
+
+    /// The routines that are still to be gone through.
     pending: Vec<usize>,
     /// The zones, by their names as text.
     named: Map<Value, usize>,
-    /// The lists, families and columns that have been gone through; and, as nothing, every zone.
-    seen: Set<Option<Operator>>,
+    seen: Set<Seen>,
+}
+
+/// What need be gone through only once.
+#[derive(PartialEq, Eq, Hash)]
+enum Seen {
+    List(Value),
+    Family(usize),
+    Column(usize),
+    Routine(usize),
+    EveryZone,
 }
 
 pub fn lint(findings: &mut Findings<'_>) {
     let table = findings.table;
     // A table with no house is a part of others, and in a saved game cards may have left for the history.
-    if table.machine.house.token_count() == 0 || !table.machine.trail.is_empty() {
+    if table.machine.state.house().token_count() == 0 || !table.machine.state.trail().is_empty() {
         return;
     }
     let (reach, rules, tree) = (Reach::of(table), &table.shared.rules, &table.shared.tree);
-    let (board, mut reported) = (&table.machine.board, Set::default());
+    let (state, mut reported) = (&table.machine.state, Set::default());
     for (seat, (name, zone)) in rules.zones.all.iter().take(rules.zones.players()).enumerate() {
-        let is_in_play = |card: u32| reach.cards[board.definitions[card as usize] as usize];
-        if !reach.zones[seat] && !board.cards(seat).any(is_in_play) && is_in_own_file(tree, zone.span) {
-            reported.insert(seat as u32);
+        let is_in_play = |card: u32| reach.cards[state.definition(card) as usize];
+        if !reach.zones[seat] && !state.cards(seat).any(is_in_play) && is_in_own_file(tree, zone.span) {
+            reported.insert(seat);
             findings.warn(|| {
                 Problem::new(Code::Unreachable, zone.span, format!("nothing can reach the player {}", quoted(name)))
                     .label("no plan that can run names this player")
@@ -44,9 +53,9 @@ pub fn lint(findings: &mut Findings<'_>) {
             });
         }
     }
-    let in_house: Set<u32> = table.machine.house.cards().collect();
+    let in_house: Set<u32> = table.machine.state.house().cards().collect();
     let hands_can_run =
-        rules.has_action(|action| matches!(action, Action::Trick { by_house: true, .. } | Action::Perform(..)));
+        rules.has_action(|action| matches!(action, Action::Trick { party: None, .. } | Action::Perform { .. }));
     let written = |definition: usize| rules.cards.content(tree, definition).span();
     for definition in (0..reach.cards.len()).filter(|&definition| !in_house.contains(&(definition as u32))) {
         let (span, card) = (rules.cards.key(tree, definition).span(), rules.cards.first[definition] as usize);
@@ -56,14 +65,14 @@ pub fn lint(findings: &mut Findings<'_>) {
         let is_of_a_deck = !is_in_own_file(tree, span) || neighbours.any(|other| written(other) == written(definition));
         let plan = table.plan_node(definition as u32).filter(|_| !(hands_can_run && reach.cards[definition]));
         let name = || quoted(&table.names().word(Value::card(card)));
-        match (board.places[card], plan) {
-            (NOWHERE, _) if !reach.cards[definition] && !is_of_a_deck => findings.warn(|| {
+        match (state.zone_of(card as u32), plan) {
+            (None, _) if !reach.cards[definition] && !is_of_a_deck => findings.warn(|| {
                 Problem::new(Code::Unreachable, span, format!("nothing can reach the card {}", name()))
                     .label("this is in no house, hand or pile")
                     .help("put it in the house, a hand or a pile, or remove it")
             }),
-            (zone, Some(_)) if zone != NOWHERE && !reported.contains(&zone) && !is_of_a_deck => findings.warn(|| {
-                let zone = quoted(rules.zones.name(zone as usize));
+            (Some(zone), Some(_)) if !reported.contains(&zone) && !is_of_a_deck => findings.warn(|| {
+                let zone = quoted(rules.zones.name(zone));
                 Problem::new(Code::Unreachable, span, format!("the plan of {} can never run", name()))
                     .label(format!("nothing brings this from {zone} into the house"))
                     .help(format!("have the house trick {zone}, or `perform` the card, or remove its plan"))
@@ -80,43 +89,44 @@ impl<'t> Reach<'t> {
             table,
             zones: vec![false; rules.zones.all.len()],
             cards: vec![false; rules.cards.definition_count()],
-            plans: vec![false; rules.plans.len()],
+
             pending: Vec::new(),
-            named: rules.labels.zones.iter().copied().zip(0..).collect(),
+            named: rules.labels.zones.iter().map(|(&name, &zone)| (name, zone)).collect(),
             seen: Set::default(),
         };
-        table.machine.house.cards().for_each(|definition| reach.card(definition));
+        table.machine.state.house().cards().for_each(|definition| reach.card(definition));
         rules.constants.values().for_each(|term| reach.term(term));
         if plans_may_vary(&table.shared) {
             (0..rules.plans.len()).for_each(|plan| reach.may_run(plan));
         }
-        for routine in &rules.routines {
-            match routine {
+        while let Some(routine) = reach.pending.pop() {
+            match &rules.routines[routine] {
                 Routine::Plan(plan) => reach.plan(plan),
                 Routine::Value(term) => reach.term(term),
             }
-        }
-        while let Some(plan) = reach.pending.pop() {
-            reach.plan(&rules.plans[plan].1);
         }
         reach
     }
 
     fn may_run(&mut self, plan: usize) {
-        if self.plans.get_mut(plan).is_some_and(|known| !std::mem::replace(known, true)) {
-            self.pending.push(plan);
+        self.table.shared.rules.plans.get(plan).into_iter().for_each(|plan| self.call(plan.routine));
+    }
+
+    fn call(&mut self, routine: usize) {
+        if self.seen.insert(Seen::Routine(routine)) {
+            self.pending.push(routine);
         }
     }
 
     fn card(&mut self, definition: u32) {
         self.cards[definition as usize] = true;
-        self.may_run(self.table.shared.program.plan_of[definition as usize] as usize);
+        self.may_run(self.table.shared.play.program.plan_of[definition as usize] as usize);
     }
 
     fn zone(&mut self, zone: usize) {
-        let board = &self.table.machine.board;
+        let state = &self.table.machine.state;
         if !std::mem::replace(&mut self.zones[zone], true) {
-            board.cards(zone).for_each(|card| self.card(board.definitions[card as usize]));
+            state.cards(zone).for_each(|card| self.card(state.definition(card)));
         }
     }
 
@@ -125,7 +135,7 @@ impl<'t> Reach<'t> {
         match value.tag() {
             Tag::Zone => self.zone(value.index()),
             Tag::Card => self.card(table.names().definition(value)),
-            Tag::List if self.seen.insert(Some(Operator::Constant(value))) => {
+            Tag::List if self.seen.insert(Seen::List(value)) => {
                 table.shared.rules.pool.items(value).iter().for_each(|&item| self.value(item));
             }
             _ => {}
@@ -133,30 +143,36 @@ impl<'t> Reach<'t> {
     }
 
     fn plan(&mut self, plan: &Plan) {
-        plan.visit(&mut |plan| plan.own_terms().for_each(|term| self.term(term)));
+        plan.visit(&mut |plan| {
+            plan.callees().into_iter().for_each(|routine| self.call(routine));
+            plan.terms().into_iter().for_each(|term| self.term(term));
+        });
     }
 
     fn term(&mut self, term: &Term) {
         let rules = &self.table.shared.rules;
-        term.visit(&mut |term| match term.operator {
-            Operator::Constant(value) => self.value(value),
-            Operator::Member(family) if self.seen.insert(Some(term.operator)) => {
+        term.visit(&mut |term| match &term.expression {
+            &Expression::Constant(value) => self.value(value),
+            Expression::Call(call) => self.call(call.routine),
+            &Expression::Member { family, .. } if self.seen.insert(Seen::Family(family)) => {
                 rules.zones.families[family].zones.clone().for_each(|zone| self.zone(zone));
             }
-            Operator::Named => self.named_by(&term.operands[0]),
-            Operator::Owner | Operator::Neighbour(_) => self.every_zone(),
-            Operator::Field(_) if term.kinds().meets(Kinds::ZONE) => self.every_zone(),
+            Expression::Unary { function: Function::Named, operand } => self.named_by(operand),
+            Expression::Unary { function: Function::Owner | Function::After | Function::Before, .. } => {
+                self.every_zone()
+            }
+            Expression::Field { .. } if term.kinds().meets(Kinds::ZONE) => self.every_zone(),
             _ => {}
         });
     }
 
     fn named_by(&mut self, name: &Term) {
         let shared = &self.table.shared;
-        let names: Vec<Value> = match name.operator {
-            Operator::Constant(value) if !may_hold_a_setting(shared, name) => vec![value],
-            Operator::Field(column) if name.operands[0].kinds() == Kinds::CARD => {
-                let is_new = self.seen.insert(Some(name.operator));
-                shared.rules.columns[column].values().take(if is_new { usize::MAX } else { 0 }).collect()
+        let names: Vec<Value> = match &name.expression {
+            &Expression::Constant(value) if !may_hold_a_setting(shared, name) => vec![value],
+            Expression::Field { holder, column } if holder.kinds() == Kinds::CARD => {
+                let is_new = self.seen.insert(Seen::Column(*column));
+                shared.rules.columns[*column].values().take(if is_new { usize::MAX } else { 0 }).collect()
             }
             _ => return self.every_zone(),
         };
@@ -166,7 +182,7 @@ impl<'t> Reach<'t> {
     }
 
     fn every_zone(&mut self) {
-        if self.seen.insert(None) {
+        if self.seen.insert(Seen::EveryZone) {
             (0..self.zones.len()).for_each(|zone| self.zone(zone));
         }
     }

@@ -1,7 +1,7 @@
 //! What the rules have forgotten about how they were written.
 
 use crate::{
-    check::Term,
+    check::{Carriers, Term},
     engine::Shared,
     model::{Span, Tag, Tree, Value, comparable},
 };
@@ -34,5 +34,13 @@ pub fn may_hold_a_setting(shared: &Shared, term: &Term) -> bool {
 
 /// Whether other settings could give the cards other plans.
 pub fn plans_may_vary(shared: &Shared) -> bool {
-    shared.rules.attachments.iter().any(|(condition, _)| may_hold_a_setting(shared, condition))
+    attachment_conditions(shared).any(|condition| may_hold_a_setting(shared, condition))
+}
+
+/// The condition of each `plan when`.
+pub fn attachment_conditions(shared: &Shared) -> impl Iterator<Item = &Term> {
+    shared.rules.attachments.iter().filter_map(|attachment| match &attachment.to {
+        Carriers::Meeting(condition) => Some(condition),
+        Carriers::Only(_) => None,
+    })
 }

@@ -7,7 +7,7 @@ use std::{cmp::Ordering, rc::Rc};
 
 use super::source::{literal, may_hold_a_setting};
 use crate::{
-    check::{Kinds, Operator, Query, Slots, Term},
+    check::{Comparison, Expression, Function, HouseFact, Kinds, Local, Query, Relation, Term},
     engine::Shared,
     model::{Map, Tag, Value},
 };
@@ -47,7 +47,7 @@ enum Formula {
     Joined(bool, Vec<Self>),
     Exists(Side),
     Equal(Side, Side),
-    Compare([bool; 3], Option<u32>, Side, Side),
+    Compare(Comparison, Option<u32>, Side, Side),
 }
 
 pub struct Judge<'t> {
@@ -67,7 +67,7 @@ struct Unknowns<'c> {
 impl<'t> Judge<'t> {
     pub fn new(shared: &'t Shared) -> Self {
         let mut carriers = vec![Vec::new(); shared.rules.plans.len()];
-        for (definition, &plan) in (0..).zip(shared.program.plan_of.iter()) {
+        for (definition, &plan) in (0..).zip(shared.play.program.plan_of.iter()) {
             carriers.get_mut(plan as usize).into_iter().for_each(|cards| cards.push(definition));
         }
         Self { shared, carriers, domains: Map::default() }
@@ -77,7 +77,7 @@ impl<'t> Judge<'t> {
     pub fn outcome(&mut self, condition: &Term, plan: Option<usize>) -> Option<bool> {
         let mut terms = 0..;
         if condition.any(&mut |_| terms.next() > Some(MOST_TERMS))
-            || plan.is_some_and(|plan| self.carriers[plan].is_empty() || !condition.reads(Slots::THIS))
+            || plan.is_some_and(|plan| self.carriers[plan].is_empty() || !condition.reads(Local::THIS))
         {
             return None;
         }
@@ -98,14 +98,18 @@ impl<'t> Judge<'t> {
 
     fn formula<'c>(&mut self, term: &'c Term, unknowns: &mut Unknowns<'c>) -> Formula {
         let truth = Side::Known(Sample::Other(Value::TRUE));
-        let (left, right) = match (term.operator, &term.operands[..]) {
-            (Operator::Not, [part]) => return Formula::Not(Box::new(self.formula(part, unknowns))),
-            (Operator::All | Operator::Any, parts) => {
-                let parts = parts.iter().map(|part| self.formula(part, unknowns)).collect();
-                return Formula::Joined(term.operator == Operator::All, parts);
+        let (left, right) = match &term.expression {
+            Expression::Unary { function: Function::Not, operand } => {
+                return Formula::Not(Box::new(self.formula(operand, unknowns)));
             }
-            (Operator::Exists, [value]) => return Formula::Exists(self.side(value, unknowns)),
-            (Operator::Equal | Operator::Compare(..), [left, right]) if self.is_tried(term, unknowns.plan) => {
+            Expression::All { parts } | Expression::Any { parts } => {
+                let parts = parts.iter().map(|part| self.formula(part, unknowns)).collect();
+                return Formula::Joined(matches!(term.expression, Expression::All { .. }), parts);
+            }
+            Expression::Unary { function: Function::Exists, operand } => {
+                return Formula::Exists(self.side(operand, unknowns));
+            }
+            Expression::Relation { left, right, .. } if self.is_tried(term, unknowns.plan) => {
                 (self.side(left, unknowns), self.side(right, unknowns))
             }
             _ => (self.side(term, unknowns), truth),
@@ -115,9 +119,11 @@ impl<'t> Judge<'t> {
         {
             unknowns.all[unknown].2.push(known);
         }
-        match term.operator {
-            Operator::Compare(holds, order) if self.is_tried(term, unknowns.plan) => {
-                Formula::Compare(holds, order, left, right)
+        match term.expression {
+            Expression::Relation { relation: Relation::Ordered(comparison, order), .. }
+                if self.is_tried(term, unknowns.plan) =>
+            {
+                Formula::Compare(comparison, order, left, right)
             }
             _ => Formula::Equal(left, right),
         }
@@ -125,8 +131,9 @@ impl<'t> Judge<'t> {
 
     /// Whether samples can stand for all the values of a comparison's sides. If not, it is an unknown itself.
     fn is_tried(&mut self, comparison: &Term, plan: Option<usize>) -> bool {
-        let sides = &comparison.operands;
-        let is_ranked = matches!(comparison.operator, Operator::Compare(_, Some(_)));
+        let sides = comparison.parts();
+        let is_ranked =
+            matches!(comparison.expression, Expression::Relation { relation: Relation::Ordered(_, Some(_)), .. });
         (!is_ranked && sides.iter().any(|side| self.known(side).is_some()))
             || sides.iter().all(|side| self.known(side).is_some() || self.domain(side, plan).few.is_some())
     }
@@ -137,7 +144,7 @@ impl<'t> Judge<'t> {
         }
         // Two settings that have one value now are not the same thing.
         let is_same =
-            |other: &Term| other.same(term) && ![other, term].iter().any(|term| may_hold_a_setting(self.shared, term));
+            |other: &Term| other == term && ![other, term].iter().any(|term| may_hold_a_setting(self.shared, term));
         Side::Unknown(unknowns.all.iter().position(|(other, ..)| is_same(other)).unwrap_or_else(|| {
             unknowns.all.push((term, self.domain(term, unknowns.plan), Vec::new()));
             unknowns.all.len() - 1
@@ -161,9 +168,9 @@ impl<'t> Judge<'t> {
     }
 
     fn domain(&mut self, term: &Term, plan: Option<usize>) -> Rc<Domain> {
-        Rc::new(match term.operator {
-            Operator::Field(column) if term.operands[0].kinds() == Kinds::CARD => {
-                let plan = plan.filter(|_| term.operands[0].operator == Operator::Slot(Slots::THIS));
+        Rc::new(match term.expression {
+            Expression::Field { ref holder, column } if holder.kinds() == Kinds::CARD => {
+                let plan = plan.filter(|_| holder.any_copy().is(Local::THIS));
                 if !self.domains.contains_key(&(column, plan)) {
                     let field = &self.shared.rules.columns[column];
                     let domain = match plan {
@@ -174,11 +181,13 @@ impl<'t> Judge<'t> {
                 }
                 return self.domains[&(column, plan)].clone();
             }
-            Operator::Count | Operator::HouseCount | Operator::Query(Query::Tally, _) => {
-                let may_be_missing = term.operands.first().is_some_and(|list| list.constant().is_none());
+            Expression::Unary { function: Function::Count, .. }
+            | Expression::House(HouseFact::Count)
+            | Expression::Query { query: Query::Tally, .. } => {
+                let may_be_missing = term.parts().first().is_some_and(|list| list.constant().is_none());
                 Domain { numbers: 0.0..=f64::MAX, may_be_missing, ..Domain::ANY }
             }
-            operator if operator.is_condition() => {
+            _ if term.is_condition() => {
                 Domain { few: Some([Value::FALSE, Value::TRUE].map(Sample::Other).into()), ..Domain::ANY }
             }
             _ => Domain::ANY,
@@ -208,8 +217,8 @@ impl<'t> Judge<'t> {
             Formula::Joined(all, ref parts) => parts.iter().all(|part| self.holds(part, samples) == all) == all,
             Formula::Exists(side) => value(side) != Sample::Missing,
             Formula::Equal(left, right) => value(left) != Sample::Missing && value(left) == value(right),
-            Formula::Compare(holds, order, left, right) => {
-                self.compare(value(left), value(right), order).is_some_and(|found| holds[(found as i8 + 1) as usize])
+            Formula::Compare(comparison, order, left, right) => {
+                self.compare(value(left), value(right), order).is_some_and(|found| comparison.holds(found))
             }
         }
     }

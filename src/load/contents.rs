@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use super::{
-    deck,
     files::decode_deck,
     format::{self, Format},
     list::{self, Entry},
+    pointer,
     sheet::{Clauses, Packaging, Sheet, read_delimited, read_workbook},
 };
 use crate::{
@@ -46,12 +46,12 @@ impl Contents {
             Format::Json => {
                 refuse_clauses(tree.node(request), "JSON", &not_for_json)?;
                 let root = syntax::read_json(tree, file, Plans::Shared)?;
-                deck::locate(tree.node(root), tree.node(request)).map(Self::Values)
+                pointer::locate(tree.node(root), tree.node(request)).map(Self::Values)
             }
             Format::JsonLines => {
                 refuse_clauses(tree.node(request), "JSON Lines", &not_for_json)?;
                 let root = read_json_lines(tree, file)?;
-                deck::locate(tree.node(root), tree.node(request)).map(Self::Values)
+                pointer::locate(tree.node(root), tree.node(request)).map(Self::Values)
             }
             Format::Delimited(usual) => {
                 refuse_clauses(tree.node(request), "delimited text", &["sheet"])?;

@@ -1,7 +1,7 @@
 //! Finds a deck's cards in someone else's file, and gives each its id and its copies.
 
-use super::{contents::Contents, list::Entry, numbering::Numbering, pointer};
-use crate::model::{Code, Item, Node, Problem, Problems, Set, Shape, Span, Tree, limits, quoted};
+use super::{contents::Contents, list::Entry, numbering::Numbering};
+use crate::model::{Code, Item, Node, Problem, Problems, Set, Shape, Span, Tree, limits, quoted, same_name};
 
 pub struct Deck {
     /// Each card's id and content.
@@ -20,43 +20,6 @@ pub struct Supply {
     /// Cards defined or dealt so far, which have one limit.
     pub total: usize,
     numbering: Numbering,
-}
-
-/// The list, or the object keyed by id, that holds the cards.
-pub fn locate(root: Node<'_>, request: Node<'_>) -> Result<Item, Problem> {
-    let unclear = |message: &str, candidates: &[Node<'_>]| {
-        let problem = Problem::new(Code::Include, request.span(), message);
-        let problem = candidates.iter().take(3).fold(problem, |problem, key| problem.also(key.span(), "perhaps these"));
-        let example = candidates.first().map_or("cards", |key| key.characters());
-        problem.help(format!(
-            "say where the cards are with `at`, a JSON Pointer such as {}",
-            quoted(&format!("/{}", pointer::escape(example)))
-        ))
-    };
-    if let Some(at) = request.get("at") {
-        let found = pointer::follow(root, at)?;
-        if !matches!(found.shape(), Shape::List | Shape::Object) {
-            let message = format!("the deck has no list or object at {}", quoted(at.characters()));
-            return Err(Problem::new(Code::Include, at.span(), message).also(found.span(), "this is there"));
-        }
-        return Ok(found.item);
-    }
-    let of_shape = |shape| root.members().filter(|(_, value)| value.is(shape)).collect::<Vec<_>>();
-    let (lists, objects, all) = (of_shape(Shape::List), of_shape(Shape::Object), root.members().len());
-    let keys =
-        |members: &[(Node<'_>, Node<'_>)]| members.iter().map(|(key, _)| root.tree.node(key.item)).collect::<Vec<_>>();
-    let wraps_cards =
-        |value: Node<'_>| value.members().len() > 1 && value.members().all(|(_, card)| card.is(Shape::Object));
-    match (&lists[..], &objects[..]) {
-        _ if root.is(Shape::List) => Ok(root.item),
-        _ if !root.is(Shape::Object) => Err(Problem::new(Code::Include, root.span(), "a deck is a list or an object")),
-        ([(_, only)], others) if !others.iter().any(|(_, value)| wraps_cards(*value)) => Ok(only.item),
-        ([], [(_, only)]) if wraps_cards(*only) => {
-            Err(unclear("it is not clear whether this deck holds one card or many", &keys(&objects)))
-        }
-        ([], _) if objects.is_empty() || objects.len() == all => Ok(root.item),
-        _ => Err(unclear("it is not clear where this deck's cards are", &keys(&[lists, objects].concat()))),
-    }
 }
 
 impl Deck {
@@ -177,14 +140,6 @@ impl Builder<'_> {
 
 pub fn too_many(span: Span) -> Problem {
     Problem::new(Code::Limit, span, format!("decks pass the limit of {} cards", limits::CARDS))
-}
-
-/// Whether two names differ at most in letter case.
-pub fn same_name(left: &str, right: &str) -> bool {
-    if left.is_ascii() || right.is_ascii() {
-        return left.eq_ignore_ascii_case(right);
-    }
-    left.chars().flat_map(char::to_lowercase).eq(right.chars().flat_map(char::to_lowercase))
 }
 
 /// A card's field, by its key or by a path with dots; failing both, in any letter case.

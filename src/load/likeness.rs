@@ -2,8 +2,7 @@
 
 use std::hash::BuildHasher;
 
-use super::deck::same_name;
-use crate::model::{Node, Shape};
+use crate::model::{Node, Shape, same_name};
 
 /// Two decks may differ in their empty fields, their headers' letter case and how many copies they deal.
 pub fn same_card(left: Node<'_>, right: Node<'_>, quantities: [Option<&str>; 2]) -> bool {

@@ -1,7 +1,6 @@
 //! Deck lists: a count and a card's name on each line.
 
-use super::deck::same_name;
-use crate::model::{Code, Item, Problem, Shape, Span, Tree, quoted};
+use crate::model::{Code, Item, Problem, Shape, Span, Tree, quoted, same_name};
 
 const MAIN_HEADINGS: [&str; 7] = ["deck", "main", "main deck", "maindeck", "mainboard", "commander", "companion"];
 const SIDE_HEADINGS: [&str; 3] = ["sideboard", "side deck", "maybeboard"];

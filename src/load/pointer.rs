@@ -1,6 +1,6 @@
 //! JSON Pointers, as RFC 6901 defines them.
 
-use crate::model::{Code, Node, Problem, Shape, quoted};
+use crate::model::{Code, Item, Node, Problem, Shape, quoted};
 
 /// A key as one step of a pointer.
 pub fn escape(key: &str) -> String {
@@ -43,4 +43,41 @@ pub fn follow<'t>(root: Node<'t>, pointer: Node<'_>) -> Result<Node<'t>, Problem
 
 fn is_index(step: &str) -> bool {
     step.parse().is_ok_and(|index: usize| index.to_string() == step)
+}
+
+/// The list, or the object keyed by id, that holds the cards.
+pub fn locate(root: Node<'_>, request: Node<'_>) -> Result<Item, Problem> {
+    let unclear = |message: &str, candidates: &[Node<'_>]| {
+        let problem = Problem::new(Code::Include, request.span(), message);
+        let problem = candidates.iter().take(3).fold(problem, |problem, key| problem.also(key.span(), "perhaps these"));
+        let example = candidates.first().map_or("cards", |key| key.characters());
+        problem.help(format!(
+            "say where the cards are with `at`, a JSON Pointer such as {}",
+            quoted(&format!("/{}", escape(example)))
+        ))
+    };
+    if let Some(at) = request.get("at") {
+        let found = follow(root, at)?;
+        if !matches!(found.shape(), Shape::List | Shape::Object) {
+            let message = format!("the deck has no list or object at {}", quoted(at.characters()));
+            return Err(Problem::new(Code::Include, at.span(), message).also(found.span(), "this is there"));
+        }
+        return Ok(found.item);
+    }
+    let of_shape = |shape| root.members().filter(|(_, value)| value.is(shape)).collect::<Vec<_>>();
+    let (lists, objects, all) = (of_shape(Shape::List), of_shape(Shape::Object), root.members().len());
+    let keys =
+        |members: &[(Node<'_>, Node<'_>)]| members.iter().map(|(key, _)| root.tree.node(key.item)).collect::<Vec<_>>();
+    let wraps_cards =
+        |value: Node<'_>| value.members().len() > 1 && value.members().all(|(_, card)| card.is(Shape::Object));
+    match (&lists[..], &objects[..]) {
+        _ if root.is(Shape::List) => Ok(root.item),
+        _ if !root.is(Shape::Object) => Err(Problem::new(Code::Include, root.span(), "a deck is a list or an object")),
+        ([(_, only)], others) if !others.iter().any(|(_, value)| wraps_cards(*value)) => Ok(only.item),
+        ([], [(_, only)]) if wraps_cards(*only) => {
+            Err(unclear("it is not clear whether this deck holds one card or many", &keys(&objects)))
+        }
+        ([], _) if objects.is_empty() || objects.len() == all => Ok(root.item),
+        _ => Err(unclear("it is not clear where this deck's cards are", &keys(&[lists, objects].concat()))),
+    }
 }

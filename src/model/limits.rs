@@ -16,8 +16,12 @@ pub const STEPS: u64 = 10_000_000;
 pub const RANDOM_MOVES: u64 = 100_000;
 /// Legal moves that are listed at one decision.
 pub const MOVES: usize = 1_000_000;
-/// Changes and cards that a history may hold; also items in all the lists that a run keeps.
+/// Changes and cards that a history may hold.
 pub const CHANGES: usize = 30_000_000;
+/// Bytes of the lists and decimals that a run has computed and still needs.
+pub const VALUE_BYTES: usize = 256 << 20;
+/// How many decisions ahead a way through a plan is looked for.
+pub const LOOKAHEAD: usize = 1_000;
 /// How deep named plans and definitions may call one another.
 pub const CALL_DEPTH: usize = 1_000;
 /// Terms that writing out calls may add to a table's plans.
@@ -28,3 +32,7 @@ pub const PILES: usize = 1_000_000;
 pub const INCLUDES: usize = 1_000;
 /// Errors reported at once.
 pub const ERRORS: usize = 20;
+/// The items of one list or object in a JSON file.
+pub const ITEMS: usize = 20_000_000;
+/// The keys and values of a table's JSON files.
+pub const VALUES: usize = 64_000_000;

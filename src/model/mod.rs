@@ -2,20 +2,24 @@
 
 mod error;
 pub mod limits;
+mod number;
 mod pool;
 mod problem;
+mod span;
 mod text;
 mod tree;
 mod value;
 
 pub use error::{Diagnostic, Error, Place};
-pub(crate) use pool::{Number, Pool};
+pub(crate) use number::Number;
+pub(crate) use pool::Pool;
 pub use problem::{Code, Severity};
 pub(crate) use problem::{Problem, Problems};
+pub(crate) use span::Span;
 pub use text::printable;
-pub(crate) use text::{comparable, either, plural, quoted, shorten};
-pub(crate) use tree::{Item, Node, Shape, Span, Tree};
-pub(crate) use value::{Tag, Value};
+pub(crate) use text::{comparable, either, nearest, plural, quoted, same_name, shorten};
+pub(crate) use tree::{Item, Node, Shape, Tree};
+pub(crate) use value::{Tag, Value, bits};
 
 pub(crate) type Map<K, V> = std::collections::HashMap<K, V, foldhash::fast::RandomState>;
 pub(crate) type Set<K> = std::collections::HashSet<K, foldhash::fast::RandomState>;

@@ -1,108 +1,129 @@
 //! Interned text, numbers, lists and objects.
 
-use std::{cmp::Ordering, fmt, sync::Arc};
+use std::{hash::BuildHasher, sync::Arc};
 
+use foldhash::fast::FixedState;
+use hashbrown::HashTable;
 use rust_decimal::Decimal;
+use smallvec::SmallVec;
 
-use super::{Node, OrderedSet, Shape, Tag, Value, comparable};
+use super::{Node, Number, OrderedSet, Shape, Tag, Value, comparable};
 
-/// A number of any size, as sign, digits and exponent, so that it compares exactly.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Number {
-    negative: bool,
-    /// Without zeros at either end; empty for zero.
-    digits: Box<str>,
-    /// The number is 0.digits times ten to this power.
-    exponent: i64,
-}
-
-impl Number {
-    /// Reads a JSON number.
-    pub fn parse(text: &str) -> Self {
-        let (mantissa, power) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
-        let power = power.parse().unwrap_or(if power.starts_with('-') { i32::MIN } else { i32::MAX });
-        let unsigned = mantissa.trim_start_matches('-');
-        let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, ""));
-        let all = [whole, fraction].concat();
-        let significant = all.trim_start_matches('0');
-        let exponent = i64::from(power) + significant.len() as i64 - fraction.len() as i64;
-        match significant.trim_end_matches('0') {
-            "" => Self { negative: false, digits: "".into(), exponent: 0 },
-            digits => Self { negative: mantissa.starts_with('-'), digits: digits.into(), exponent },
-        }
-    }
-
-    /// The number in the 28 digits that arithmetic has, if it fits.
-    pub fn decimal(&self) -> Option<Decimal> {
-        Decimal::from_str_exact(&self.to_string()).ok()
-    }
-
-    pub fn compare(&self, other: &Self) -> Ordering {
-        let sign = |number: &Self| if number.negative { -1 } else { i8::from(!number.digits.is_empty()) };
-        let size = (self.exponent, &self.digits).cmp(&(other.exponent, &other.digits));
-        sign(self).cmp(&sign(other)).then(if self.negative { size.reverse() } else { size })
-    }
-}
-
-impl fmt::Display for Number {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (sign, digits) = (if self.negative { "-" } else { "" }, &*self.digits);
-        let point = self.exponent.unsigned_abs() as usize;
-        match self.exponent {
-            _ if digits.is_empty() => write!(formatter, "0"),
-            -30..=0 => write!(formatter, "{sign}0.{}{digits}", "0".repeat(point)),
-            1..=40 if point >= digits.len() => write!(formatter, "{sign}{digits:0<point$}"),
-            1..=40 => write!(formatter, "{sign}{}.{}", &digits[..point], &digits[point..]),
-            exponent => write!(formatter, "{sign}0.{digits}e{exponent}"),
-        }
-    }
-}
-
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq)]
 enum Entry {
+    /// A number that arithmetic can take, with no zeros at its end.
+    Decimal(Decimal),
+    /// A number with more digits than that.
     Number(Number),
-    List(Box<[Value]>),
+    /// Most are short, and take no allocation of their own.
+    List(SmallVec<[Value; 4]>),
     /// Keys and values, sorted by key.
     Object(Box<[(Value, Value)]>),
+    /// The place of a value that nothing needed any more.
+    Free,
+}
+
+impl Entry {
+    fn hash(&self) -> u64 {
+        let hasher = FixedState::default();
+        match self {
+            Self::Decimal(decimal) => hasher.hash_one((decimal.mantissa(), decimal.scale())),
+            Self::Number(number) => hasher.hash_one(number),
+            Self::List(items) => hasher.hash_one(&items[..]),
+            Self::Object(members) => hasher.hash_one(members),
+            Self::Free => 0,
+        }
+    }
+
+    fn bytes(&self) -> usize {
+        match self {
+            Self::List(items) => 72 + size_of_val(&**items),
+            Self::Object(members) => 72 + size_of_val(&**members),
+            Self::Decimal(_) | Self::Number(_) => 72,
+            Self::Free => 0,
+        }
+    }
 }
 
 #[derive(Clone, Default)]
 struct Layer {
     texts: OrderedSet<Box<str>>,
-    entries: OrderedSet<Entry>,
+    entries: Vec<Entry>,
+    lookup: HashTable<u32>,
+}
+
+impl Layer {
+    fn find(&self, hash: u64, is_wanted: &impl Fn(&Entry) -> bool) -> Option<usize> {
+        self.lookup.find(hash, |&index| is_wanted(&self.entries[index as usize])).map(|&index| index as usize)
+    }
+
+    fn list_entry(&mut self, index: usize, hash: u64) {
+        self.lookup.insert_unique(hash, index as u32, |&index| self.entries[index as usize].hash());
+    }
 }
 
 /// Gives each distinct value one [`Value`]. What the table held when it was loaded is shared by
-/// every copy; what a run computes is that copy's own.
+/// every copy; what a run computes is that copy's own, and is forgotten once nothing holds it.
 #[derive(Clone, Default)]
 pub struct Pool {
     shared: Arc<Layer>,
     own: Layer,
-    /// How many items the lists of `own` hold between them.
-    items: usize,
+    free: Vec<u32>,
+    bytes: usize,
 }
 
 impl Pool {
-    /// Makes all that is interned so far cheap to clone.
+    /// Makes all that is interned so far permanent, and cheap to clone.
     pub fn share(&mut self) {
-        let shared = Arc::make_mut(&mut self.shared);
         let own = std::mem::take(&mut self.own);
+        (self.free, self.bytes) = (Vec::new(), 0);
+        if own.texts.is_empty() && own.entries.is_empty() {
+            return;
+        }
+        let shared = Arc::make_mut(&mut self.shared);
         shared.texts.extend(own.texts);
-        shared.entries.extend(own.entries);
-        self.items = 0;
+        for entry in own.entries {
+            let hash = entry.hash();
+            shared.entries.push(entry);
+            shared.list_entry(shared.entries.len() - 1, hash);
+        }
     }
 
-    /// How many items the lists that were made since [`Pool::share`] hold. None is ever forgotten.
-    pub fn item_count(&self) -> usize {
-        self.items
+    /// Whether a value means the same in every copy of the pool.
+    pub fn is_shared(&self, value: Value) -> bool {
+        match value.tag() {
+            Tag::Text => value.index() < self.shared.texts.len(),
+            Tag::Number | Tag::List | Tag::Object => value.index() < self.shared.entries.len(),
+            Tag::Missing | Tag::Boolean | Tag::Card | Tag::Zone | Tag::Integer => true,
+        }
     }
 
-    /// Whether every value of `other` means the same here.
-    pub fn extends(&self, other: &Self) -> bool {
-        let (ours, theirs) = (&self.own, &other.own);
-        Arc::ptr_eq(&self.shared, &other.shared)
-            && ours.texts.iter().take(theirs.texts.len()).eq(&theirs.texts)
-            && ours.entries.iter().take(theirs.entries.len()).eq(&theirs.entries)
+    /// The memory that the values of this copy's own take.
+    #[inline]
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    /// Forgets the lists and numbers that no root holds. A word that merely looks like one keeps it, harmlessly.
+    pub fn collect(&mut self, roots: impl Iterator<Item = Value>) {
+        let (mut held, mut pending) = (vec![false; self.own.entries.len()], Vec::new());
+        for root in roots.filter(|&root| !self.is_shared(root)) {
+            pending.push(root);
+            while let Some(value) = pending.pop() {
+                let own = self.index_of(value).and_then(|index| index.checked_sub(self.shared.entries.len()));
+                if own.and_then(|own| held.get_mut(own)).is_some_and(|held| !std::mem::replace(held, true)) {
+                    pending
+                        .extend(self.items(value).iter().chain(self.members(value).iter().map(|(_, member)| member)));
+                }
+            }
+        }
+        self.own.lookup.retain(|index| held[*index as usize]);
+        for (index, entry) in self.own.entries.iter_mut().enumerate() {
+            if !held[index] && *entry != Entry::Free {
+                self.bytes -= std::mem::replace(entry, Entry::Free).bytes();
+                self.free.push(index as u32);
+            }
+        }
     }
 
     pub fn find_text(&self, text: &str) -> Option<Value> {
@@ -117,17 +138,36 @@ impl Pool {
         })
     }
 
+    fn find(&self, hash: u64, is_wanted: impl Fn(&Entry) -> bool) -> Option<usize> {
+        self.shared
+            .find(hash, &is_wanted)
+            .or_else(|| Some(self.shared.entries.len() + self.own.find(hash, &is_wanted)?))
+    }
+
+    fn add(&mut self, hash: u64, entry: Entry) -> usize {
+        self.bytes += entry.bytes();
+        let index = self.free.pop().map_or(self.own.entries.len(), |index| index as usize);
+        match self.own.entries.get_mut(index) {
+            Some(free) => *free = entry,
+            None => self.own.entries.push(entry),
+        }
+        self.own.list_entry(index, hash);
+        self.shared.entries.len() + index
+    }
+
     fn intern(&mut self, tag: Tag, entry: Entry) -> Value {
-        let shared = self.shared.entries.get_index_of(&entry);
-        Value::tagged(tag, shared.unwrap_or_else(|| self.shared.entries.len() + self.own.entries.insert_full(entry).0))
+        let hash = entry.hash();
+        Value::tagged(tag, self.find(hash, |known| *known == entry).unwrap_or_else(|| self.add(hash, entry)))
     }
 
     /// Reads a JSON number.
     pub fn number(&mut self, text: &str) -> Value {
-        let word = |digits: &str| digits.parse().ok().map(Value).filter(|value| value.is_integer());
-        word(text).unwrap_or_else(|| {
+        text.parse().ok().map(Value).filter(|value| value.is_integer()).unwrap_or_else(|| {
             let number = Number::parse(text);
-            word(&number.to_string()).unwrap_or_else(|| self.intern(Tag::Number, Entry::Number(number)))
+            match number.decimal() {
+                Some(decimal) => self.decimal(decimal),
+                None => self.intern(Tag::Number, Entry::Number(number)),
+            }
         })
     }
 
@@ -152,14 +192,18 @@ impl Pool {
     }
 
     pub fn decimal(&mut self, decimal: Decimal) -> Value {
-        self.number(&decimal.to_string())
+        let decimal = decimal.normalize();
+        let whole = i64::try_from(decimal.mantissa())
+            .ok()
+            .map(Value)
+            .filter(|whole| decimal.scale() == 0 && whole.is_integer());
+        whole.unwrap_or_else(|| self.intern(Tag::Number, Entry::Decimal(decimal)))
     }
 
     pub fn list(&mut self, items: &[Value]) -> Value {
-        let known = self.own.entries.len();
-        let list = self.intern(Tag::List, Entry::List(items.into()));
-        self.items += if self.own.entries.len() > known { items.len() } else { 0 };
-        list
+        let hash = FixedState::default().hash_one(items);
+        let known = self.find(hash, |known| matches!(known, Entry::List(known) if **known == *items));
+        Value::tagged(Tag::List, known.unwrap_or_else(|| self.add(hash, Entry::List(SmallVec::from_slice(items)))))
     }
 
     /// The value of a piece of JSON.
@@ -183,10 +227,15 @@ impl Pool {
         }
     }
 
+    #[inline]
+    fn index_of(&self, value: Value) -> Option<usize> {
+        matches!(value.tag(), Tag::Number | Tag::List | Tag::Object).then(|| value.index())
+    }
+
+    #[inline]
     fn entry(&self, value: Value) -> Option<&Entry> {
-        let index = matches!(value.tag(), Tag::Number | Tag::List | Tag::Object).then(|| value.index())?;
-        let shared = &self.shared.entries;
-        shared.get_index(index).or_else(|| self.own.entries.get_index(index - shared.len()))
+        let (index, shared) = (self.index_of(value)?, &self.shared.entries);
+        shared.get(index).or_else(|| self.own.entries.get(index - shared.len()))
     }
 
     pub fn as_text(&self, value: Value) -> Option<&str> {
@@ -197,12 +246,16 @@ impl Pool {
     pub fn as_number(&self, value: Value) -> Option<Number> {
         match self.entry(value) {
             Some(Entry::Number(number)) => Some(number.clone()),
+            Some(Entry::Decimal(decimal)) => Some(Number::parse(&decimal.to_string())),
             _ => value.is_integer().then(|| Number::parse(&value.0.to_string())),
         }
     }
 
     pub fn as_decimal(&self, value: Value) -> Option<Decimal> {
-        if value.is_integer() { Some(value.0.into()) } else { self.as_number(value)?.decimal() }
+        match self.entry(value) {
+            Some(Entry::Decimal(decimal)) => Some(*decimal),
+            _ => value.is_integer().then(|| value.0.into()),
+        }
     }
 
     /// The nearest float, for statistics.
@@ -216,6 +269,7 @@ impl Pool {
     }
 
     /// A list's items; none for anything else.
+    #[inline]
     pub fn items(&self, value: Value) -> &[Value] {
         match self.entry(value) {
             Some(Entry::List(items)) => items,

@@ -121,6 +121,15 @@ impl Problem {
         Self::unplaced(Code::Limit, format!("{name} passes the limit of {} MiB for a table", limits::INPUT_BYTES >> 20))
     }
 
+    pub fn too_many_terms(span: Span, too_deep: bool) -> Self {
+        let (limit, unit) = if too_deep { (limits::CALL_DEPTH, "deep") } else { (limits::PLAN_TERMS, "terms") };
+        Self::new(
+            Code::Limit,
+            span,
+            format!("with their calls written out, the plans pass the limit of {limit} {unit}"),
+        )
+    }
+
     pub fn warning(self) -> Self {
         Self { severity: Severity::Warning, ..self }
     }
@@ -144,20 +153,11 @@ impl Problem {
 
     /// Offers the nearest of `known`, or lists them when none is near.
     pub fn suggest<T: AsRef<str>>(self, name: &str, known: impl IntoIterator<Item = T>) -> Self {
-        // Comparing is quadratic in a name's length, and an error must come quickly.
         let known: Vec<T> = known.into_iter().filter(|other| other.as_ref().len() <= 80).take(20_000).collect();
-        let lower: String = name.chars().take(80).flat_map(char::to_lowercase).collect();
-        let distance = |other: &T| strsim::osa_distance(&lower, &other.as_ref().to_lowercase());
-        // Any name of one letter is one edit from any other.
-        let near = Some(lower.chars().count()).filter(|&length| length > 1).map_or(0, |length| length.div_ceil(3));
-        match known.iter().min_by_key(|other| distance(other)) {
-            Some(nearest) if distance(nearest) <= near => {
-                self.help(format!("did you mean {}?", quoted(nearest.as_ref())))
-            }
-            Some(_) => {
-                self.help(format!("expected {}", super::either(known.iter().map(|other| quoted(other.as_ref())))))
-            }
-            None => self,
+        match super::nearest(name, &known) {
+            Some(nearest) => self.help(format!("did you mean {}?", quoted(nearest.as_ref()))),
+            None if known.is_empty() => self,
+            None => self.help(format!("expected {}", super::either(known.iter().map(|other| quoted(other.as_ref()))))),
         }
     }
 }

@@ -63,3 +63,22 @@ pub fn either<T: AsRef<str>>(words: impl IntoIterator<Item = T>) -> String {
 pub fn plural(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
+
+/// The one of `known` that a name is most likely a slip for, if any is near enough.
+pub fn nearest<T: AsRef<str>>(name: &str, known: impl IntoIterator<Item = T>) -> Option<T> {
+    // Comparing is quadratic in a name's length, and an error must come quickly.
+    let known = known.into_iter().filter(|other| other.as_ref().len() <= 80).take(20_000);
+    let lower: String = name.chars().take(80).flat_map(char::to_lowercase).collect();
+    let distance = |other: &T| strsim::osa_distance(&lower, &other.as_ref().to_lowercase());
+    // Any name of one letter is one edit from any other.
+    let near = Some(lower.chars().count()).filter(|&length| length > 1).map_or(0, |length| length.div_ceil(3));
+    known.min_by_key(distance).filter(|nearest| distance(nearest) <= near)
+}
+
+/// Whether two names differ at most in letter case.
+pub fn same_name(left: &str, right: &str) -> bool {
+    if left.is_ascii() || right.is_ascii() {
+        return left.eq_ignore_ascii_case(right);
+    }
+    left.chars().flat_map(char::to_lowercase).eq(right.chars().flat_map(char::to_lowercase))
+}

@@ -8,36 +8,7 @@ use std::{
     sync::OnceLock,
 };
 
-use super::{Map, Problem, limits};
-
-/// A range of bytes in the text of all of a table's files, laid end to end.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Span {
-    pub start: u32,
-    pub end: u32,
-}
-
-impl Span {
-    pub fn new(start: usize, end: usize) -> Self {
-        Self { start: start as u32, end: end as u32 }
-    }
-
-    pub fn to(self, last: Self) -> Self {
-        Self { start: self.start, end: last.end }
-    }
-
-    pub fn holds(self, inner: Self) -> bool {
-        self.start <= inner.start && inner.end <= self.end
-    }
-
-    /// Follows a span inside `original` to the same place inside its copy.
-    pub fn follow(self, original: Self, copy: Self) -> Self {
-        if !original.holds(self) {
-            return self;
-        }
-        Self { start: self.start - original.start + copy.start, end: self.end - original.start + copy.start }
-    }
-}
+use super::{Map, Problem, Span, limits};
 
 /// The type of a JSON value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

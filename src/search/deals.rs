@@ -7,8 +7,7 @@ use rayon::prelude::*;
 use super::{Budget, Pulse, Solver, Verdict};
 use crate::{
     engine::{Move, Progress, Table},
-    machine::Change,
-    model::{Code, Error, Value},
+    model::{Code, Error},
 };
 
 /// A game's own first seeds set the scale of difficulty.
@@ -79,29 +78,13 @@ impl Table {
 
     /// Steps up to the first shuffle, and says how it came out.
     fn first_shuffle(mut self) -> Result<String, Error> {
-        let shuffled =
-            |table: &Self| table.machine.trail.iter().position(|change| matches!(change, Change::Shuffle { .. }));
         let progress = self.advance();
-        let Some(position) = shuffled(&self) else {
+        let Some(order) = self.machine.state.clone().first_shuffle() else {
             let before = if progress? == Progress::Decision { " before its first decision" } else { "" };
             return Err(Error::plain(Code::Request, format!("this table does not shuffle{before}, so it has no deal")));
         };
-        let Change::Shuffle { zone, .. } = self.machine.trail[position] else {
-            unreachable!("it was found as a shuffle")
-        };
-        while self.machine.trail.len() > position + 1
-            && let Some(change) = self.machine.trail.pop()
-        {
-            match change {
-                Change::Step { kept, .. } => self.machine.kept.truncate(self.machine.kept.len() - kept as usize),
-                _ => self.machine.undo(change),
-            }
-        }
-        let ids = self.machine.board.piles[zone as usize]
-            .cards
-            .iter()
-            .rev()
-            .map(|&card| self.names().word(Value::card(card as usize)));
+        let ids =
+            order.iter().rev().map(|&definition| self.names().word(self.machine.state.house_card(Some(definition))));
         Ok(Move { words: ids.collect(), answer: None, prompt: None }.to_string())
     }
 }

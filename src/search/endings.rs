@@ -2,17 +2,20 @@
 
 use std::{collections::BTreeMap, time::Instant};
 
-use super::{Budget, Pulse, Searched, fresh, keys::Keys, reach_decision, seen::Seen, step_back};
+use super::{Budget, Pulse, keys::Keys, seen::Seen};
 use crate::{
     check::{Advice, Ending},
-    compile::Moves,
     engine::{Outcome, Table},
-    machine::Machine,
     model::{Error, limits},
+    run::{Faulted, Machine, Moves},
+    state::Mark,
 };
 
 /// Dead ends past this many are counted, and not listed.
 const MOST_LISTED: usize = 1_000;
+
+/// Moves that are listed or played between looks at the budget.
+const SLICE: usize = 4_096;
 
 /// The finished tables that can be reached, where they differ in outcome or in where cards lie.
 #[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize)]
@@ -43,59 +46,60 @@ struct Frame {
     start: usize,
     next: usize,
     /// What undoes the move that led here.
-    steps: usize,
+    mark: Mark,
+
     keys: usize,
 }
 
 impl Table {
     /// Follows every move from here, merging positions that come again.
     pub fn explore(&self, budget: Budget, pulse: &Pulse) -> Result<Endings, Error> {
-        let mut machine = fresh(&self.machine);
+        let mut machine = self.machine_for(&self.shared.play)?;
         self.endings(&mut machine, budget, pulse).map_err(|fault| self.error_on(&machine, *fault))
     }
 
-    fn endings(&self, machine: &mut Machine, budget: Budget, pulse: &Pulse) -> Searched<Endings> {
-        let (program, started) = (&self.shared.program, Instant::now());
+    fn endings(&self, machine: &mut Machine, budget: Budget, pulse: &Pulse) -> Faulted<Endings> {
+        let (program, started) = (&self.shared.play.program, Instant::now());
         let (mut keys, mut moves, mut path) =
             (Keys::new(&self.shared.rules, &Advice::default()), Moves::default(), Vec::<Frame>::new());
         let (mut seen, mut ended, mut outcomes, mut found) =
             (Seen::default(), Seen::default(), BTreeMap::new(), Endings::default());
-        keys.reset(machine);
-        let (mut trail, mut steps) = (0, 0);
+        keys.reset(&machine.state);
+        let (mut mark, mut work, mut reported) = (machine.state.mark(), 0, 0);
+        let mut path_bytes = 0;
+        program.reach(machine, None)?;
         loop {
-            let (start, mut mark) = (moves.len(), keys.follow(machine, trail));
-            if seen.insert(keys.position(machine)) {
+            let (start, earlier_keys) = (moves.len(), keys.follow(&machine.state, mark.length()));
+            if seen.insert(keys.position(&machine.state)) {
                 found.states += 1;
-                trail = machine.trail.len();
-                steps += reach_decision(program, machine, &mut moves)?;
-                mark = mark.min(keys.follow(machine, trail));
-                if machine.is_over() && ended.insert(keys.ending(machine)) {
-                    *outcomes.entry(self.shared.names(machine).outcome(true)).or_insert(0) += 1;
-                    if machine.ending == Some(Ending::Stuck) && found.dead_ends.len() < MOST_LISTED {
-                        let spell = |frame: &Frame| {
-                            self.shared.names(machine).spell(program, moves.get(frame.next - 1)).to_string()
-                        };
+                program.advance(machine)?;
+                machine.list_moves(&mut moves);
+                let (state, names) = (&machine.state, self.shared.names(&machine.state));
+                if state.is_over() && ended.insert(keys.ending(state)) {
+                    *outcomes.entry(names.outcome(true)).or_insert(0) += 1;
+                    if state.ending() == Some(Ending::Stuck) && found.dead_ends.len() < MOST_LISTED {
+                        let spell = |frame: &Frame| names.spell(program, moves.get(frame.next - 1)).to_string();
                         found.dead_ends.push(DeadEnd { moves: path.iter().map(spell).collect() });
                     }
                 }
-                if found.states.is_multiple_of(1024) {
-                    pulse.add(1024);
-                    let bytes = seen.bytes()
-                        + ended.bytes()
-                        + size_of_val(&machine.trail[..])
-                        + 48 * moves.len()
-                        + 128 * path.len();
-                    if pulse.is_stopped()
-                        || budget.is_spent(started, found.states, bytes)
-                        || machine.trail.len() > limits::CHANGES / 2
-                    {
-                        break;
-                    }
+            }
+            work += 1 + moves.len() - start + machine.state.stack().len() / 64;
+            if work >= SLICE {
+                pulse.add(found.states - reported);
+                (work, reported) = (0, found.states);
+                let state = &machine.state;
+                let bytes = seen.bytes() + ended.bytes() + state.bytes() + moves.bytes() + path_bytes;
+                let is_near_a_limit =
+                    state.history_size() > limits::CHANGES / 2 || state.pool.bytes() > limits::VALUE_BYTES / 2;
+                if pulse.is_stopped() || budget.is_spent(started, found.states, bytes) || is_near_a_limit {
+                    break;
                 }
             }
-            path.push(Frame { start, next: start, steps, keys: mark });
+            path_bytes += 2 * mark.bytes();
+            path.push(Frame { start, next: start, mark, keys: earlier_keys });
             while let Some(frame) = path.pop_if(|frame| frame.next == moves.len()) {
-                step_back(machine, frame.steps);
+                path_bytes -= 2 * frame.mark.bytes();
+                machine.state.rewind(&frame.mark);
                 keys.rewind(frame.keys);
                 moves.truncate(frame.start);
             }
@@ -103,8 +107,8 @@ impl Table {
                 found.complete = true;
                 break;
             };
-            (trail, steps) = (machine.trail.len(), 1);
-            program.play(machine, moves.get(frame.next))?;
+            mark = machine.state.mark();
+            program.reach(machine, Some(moves.get(frame.next)))?;
             frame.next += 1;
         }
         found.outcomes = outcomes.into_iter().filter_map(|(outcome, count)| Some((outcome?, count))).collect();

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use crate::{
-    check::{Action, Advice, Operator, Plan, Rules, Slots, Term},
-    machine::{Change, Keeping, Machine, mix},
-    model::Set,
+    check::{Action, Advice, Expression, Function, Rules, Term},
+    model::{Set, Value, bits},
+    state::{Change, Holder, Keeping, NOWHERE, State, Word, mix},
 };
 
 pub type Key = u128;
@@ -36,35 +36,48 @@ impl Lanes {
     }
 }
 
-/// The slots of the variables and scores that can affect what happens.
-fn live_slots(rules: &Rules) -> Vec<usize> {
-    let scores = Slots::SCORES..rules.slots.variables;
-    let mut live = Set::from_iter([Slots::DRAWS]);
-    let read = |term: &Term, live: &mut Set<usize>| {
-        term.visit(&mut |part| match part.operator {
-            Operator::Slot(slot) if (Slots::SCORES..rules.slots.locals).contains(&slot) => _ = live.insert(slot),
-            Operator::Points => live.extend(scores.clone()),
-            _ => {}
-        });
-    };
-    let mut count = 0;
-    while live.len() > std::mem::replace(&mut count, live.len()) {
-        let mut visit = |plan: &Plan| {
+/// The variables and scores that can affect what happens.
+fn live_holders(rules: &Rules) -> Vec<Holder> {
+    let (mut live, mut seen) = (Set::default(), vec![false; rules.routines.len()]);
+    let scores = || (0..rules.zones.players()).map(Holder::Score);
+    let mut count = usize::MAX;
+    while live.len() != std::mem::replace(&mut count, live.len()) {
+        let mut plans = Vec::new();
+        rules.all_plans().for_each(|plan| plan.visit(&mut |plan| plans.push(plan)));
+        for plan in plans {
             let matters = match plan.action {
-                Action::Say => false,
-                Action::Set(slot) => live.contains(&slot),
-                Action::Score => scores.clone().any(|slot| live.contains(&slot)),
+                Action::Say { .. } => false,
+                Action::Set { variable, .. } => live.contains(&Holder::Variable(variable)),
+                Action::Score { .. } => live.contains(&Holder::Score(0)),
                 _ => true,
             };
-            plan.own_terms().filter(|_| matters).for_each(|term| read(term, &mut live));
-        };
-        rules.all_plans().for_each(|plan| plan.visit(&mut visit));
-        rules.value_routines().for_each(|term| read(term, &mut live));
+            for term in plan.terms().into_iter().filter(|_| matters) {
+                rules.visit_through_calls(term, &mut seen, &mut |part: &Term| match part.expression {
+                    Expression::Variable(variable) => _ = live.insert(Holder::Variable(variable)),
+                    Expression::Unary { function: Function::Points, .. } => live.extend(scores()),
+                    _ => {}
+                });
+            }
+        }
     }
-    let mut live: Vec<usize> = live.into_iter().collect();
-    live.sort_unstable();
-    live
+    (0..rules.variables.len()).map(Holder::Variable).chain(scores()).filter(|holder| live.contains(holder)).collect()
 }
+
+/// Adds a value by what it means. Piles' keys take copies for the same, so a copy is known by where it lies.
+fn add_meaning(lanes: Lanes, state: &State, value: Value, depth: usize) -> Lanes {
+    let items = state.pool.items(value);
+    match state.as_card(value) {
+        Some(card) => match state.place(card) {
+            Some(place) => lanes.add(!(place.zone as u64)).add(place.position as u64),
+            None => lanes.add(value.bits()),
+        },
+        None if items.is_empty() || depth == 0 => lanes.add(value.bits()),
+        None => items.iter().fold(lanes.add(!0), |lanes, &item| add_meaning(lanes, state, item, depth - 1)).add(!1),
+    }
+}
+
+/// How many lists deep cards are looked for.
+const DEEPEST_LIST: usize = 3;
 
 /// Keeps a position's key up to date from the trail, a pile at a time.
 #[derive(Clone)]
@@ -73,10 +86,7 @@ pub struct Keys {
     classes: Vec<Lanes>,
     /// For each pile of a fluid family, the key of each card being anywhere in that family.
     fluid: Vec<Arc<[Key]>>,
-    live: Vec<usize>,
-    has_copies: bool,
-    /// The definitions of the first 64 cards.
-    small: [u8; 64],
+    live: Vec<Holder>,
     pub piles: Vec<Key>,
     sum: Key,
     /// Piles' earlier keys, for going back.
@@ -93,52 +103,28 @@ impl Keys {
         };
         let families: Vec<Arc<[Key]>> = (0..zones.families.len()).map(in_family).collect();
         let fluid = zones.all.values().map(|zone| families[zone.family].clone()).collect();
-        let mut small = [0; 64];
-        small.iter_mut().zip(rules.cards.definitions()).for_each(|(small, definition)| *small = definition as u8);
         let class = |zone: usize| {
             if alike.contains(&zones.all[zone].family) { zones.family_of(zone).zones.start } else { zone }
         };
         let classes: Vec<Lanes> = (0..zones.all.len()).map(|zone| Lanes::new(mix(class(zone) as u64))).collect();
-        Self {
-            piles: vec![0; classes.len()],
-            classes,
-            fluid,
-            live: live_slots(rules),
-            has_copies: rules.cards.has_copies(),
-            small,
-            sum: 0,
-            earlier: Vec::new(),
-        }
+        Self { piles: vec![0; classes.len()], classes, fluid, live: live_holders(rules), sum: 0, earlier: Vec::new() }
     }
 
     #[inline]
-    fn pile(&self, machine: &Machine, zone: usize) -> Key {
-        let (board, lanes, fluid) = (&machine.board, self.classes[zone], &self.fluid[zone]);
-        let word = |card: u32| u64::from(board.definitions[card as usize]) << 1 | u64::from(board.is_face_down(card));
-        let (add, cards) = (|lanes: Lanes, card: u32| lanes.add(word(card)), &board.piles[zone].cards);
-        match board.piles[zone].keeping {
-            Keeping::Masked if self.has_copies => board.cards(zone).fold(lanes, add).key(),
-            Keeping::Masked => {
-                let words = board.masks[zone * board.words..][..board.words].iter().zip(&board.face_down);
-                words.fold(lanes, |lanes, (&mask, &down)| lanes.add(mask).add(mask & down)).key()
-            }
-            _ if !fluid.is_empty() => {
-                let (fixed, loose) = cards.split_at(
-                    cards.iter().position(|&card| !board.is_face_down(card)).map_or(cards.len(), |lowest| lowest + 1),
-                );
-                loose.iter().fold(fixed.iter().copied().fold(lanes, add).key(), |key, &card| {
-                    key.wrapping_add(fluid[word(card) as usize])
-                })
-            }
-            // With few cards and none of these face down, ten definitions fit in a word.
-            _ if board.words == 1 && board.masks[zone] & board.face_down[0] == 0 => {
-                let packed = |cards: &[u32]| {
-                    cards.iter().fold(1, |word, &card| word << 6 | u64::from(self.small[card as usize % 64]))
-                };
-                cards.chunks(10).fold(lanes, |lanes, cards| lanes.add(!packed(cards))).key()
-            }
-            _ => cards.iter().copied().fold(lanes, add).key(),
+    fn pile(&self, state: &State, zone: usize) -> Key {
+        let (mut lanes, fluid) = (self.classes[zone], &self.fluid[zone]);
+        let word = |card: u32| u64::from(state.definition(card)) << 1 | u64::from(state.is_face_down(card));
+        if state.keeping(zone) == Keeping::Masked {
+            return lanes.add(state.mask(zone)).add(state.mask(zone) & state.word(Word::FaceDown).bits()).key();
         }
+        let mut cards = state.linked_cards(zone);
+        for card in cards.by_ref() {
+            lanes = lanes.add(word(card));
+            if !fluid.is_empty() && !state.is_face_down(card) {
+                break;
+            }
+        }
+        cards.fold(lanes.key(), |key, card| key.wrapping_add(fluid[word(card) as usize]))
     }
 
     #[inline]
@@ -148,32 +134,39 @@ impl Keys {
         was
     }
 
-    /// Takes note of one pile as it is now, with no going back.
-    #[inline]
-    pub fn reset_pile(&mut self, machine: &Machine, zone: usize) {
-        self.set(zone, self.pile(machine, zone));
+    pub fn reset(&mut self, state: &State) {
+        (0..self.piles.len()).for_each(|zone| _ = self.set(zone, self.pile(state, zone)));
+        self.earlier.clear();
     }
 
-    pub fn reset(&mut self, machine: &Machine) {
-        (0..self.piles.len()).for_each(|zone| self.reset_pile(machine, zone));
+    /// Takes the piles' keys of another position, with no going back.
+    #[inline]
+    pub fn restore(&mut self, piles: &[Key]) {
+        self.piles.copy_from_slice(piles);
+        self.sum = piles.iter().fold(0, |sum, &key| sum.wrapping_add(key));
         self.earlier.clear();
     }
 
     /// Follows the trail's changes from `start` on, and gives a mark to [`Keys::rewind`] to.
     #[inline]
-    pub fn follow(&mut self, machine: &Machine, start: usize) -> usize {
+    pub fn follow(&mut self, state: &State, start: usize) -> usize {
         let mark = self.earlier.len();
-        for change in &machine.trail[start..] {
+        let zone_of = |card: u32| state.zone_of(card).map_or(NOWHERE, |zone| zone as u32);
+        for change in &state.trail()[start..] {
             let zones = match *change {
-                Change::Card { card, from, .. } => [from, machine.board.places[card as usize]],
-                Change::Block(block, _) => [block.from, block.to],
-                Change::Flip { card } => [machine.board.places[card as usize]; 2],
+                Change::Card { card, from, .. } | Change::Block { lowest: card, from, .. } => [from, zone_of(card)],
+                Change::Flip { card } => [zone_of(card); 2],
                 Change::Copies { zone, .. } | Change::Shuffle { zone, .. } => [zone; 2],
-                _ => continue,
+                Change::Set { .. }
+                | Change::Trick
+                | Change::Dropped { .. }
+                | Change::End
+                | Change::Wait
+                | Change::Step { .. } => continue,
             };
             for zone in zones.map(|zone| zone as usize) {
                 if zone < self.piles.len() && !self.earlier[mark..].iter().any(|&(done, _)| done == zone) {
-                    let was = self.set(zone, self.pile(machine, zone));
+                    let was = self.set(zone, self.pile(state, zone));
                     self.earlier.push((zone, was));
                 }
             }
@@ -198,28 +191,48 @@ impl Keys {
 
     /// Where the cards lie, the house's among them, and how the game ended.
     #[inline]
-    pub fn ending(&self, machine: &Machine) -> Key {
-        self.sum.wrapping_add(Self::frame(machine).key())
+    pub fn ending(&self, state: &State) -> Key {
+        self.sum.wrapping_add(Self::frame(state).key())
     }
 
     #[inline]
-    fn frame(machine: &Machine) -> Lanes {
+    fn frame(state: &State) -> Lanes {
         let mut lanes = Lanes(0x3F84_D5B5_B547_0917, 0x9216_D5D9_8979_FB1B);
-        if let Some(ending) = machine.ending {
-            lanes = machine.winners.iter().fold(lanes.add(!(ending as u64)), |lanes, &seat| lanes.add(seat.into()));
+        if let Some(ending) = state.ending() {
+            lanes = state.winners().iter().fold(lanes.add(!(ending as u64)), |lanes, &seat| lanes.add(seat.into()));
         }
-        if machine.house.has_tricks() {
-            machine.house.tokens().fold(lanes, |lanes, token| lanes.add(u64::from(token) | 1 << 40))
+        if state.house().has_tricks() {
+            state.house().tokens().fold(lanes, |lanes, token| lanes.add(u64::from(token) | 1 << 40))
         } else {
             lanes
         }
     }
 
     #[inline]
-    pub fn position(&self, machine: &Machine) -> Key {
-        let lanes = Self::frame(machine).add(machine.house.index() as u64);
-        self.sum
-            .wrapping_add(self.live.iter().fold(lanes, |lanes, &slot| lanes.add(machine.slots[slot].0 as u64)).key())
+    pub fn position(&self, state: &State) -> Key {
+        let (layout, point) = (
+            state.layout(),
+            state.waiting().map_or(!0, |point| u64::from(point.function) << 32 | u64::from(point.entry)),
+        );
+        let mut lanes = Self::frame(state).add(state.house().index() as u64 | state.word(Word::Again).bits() << 32);
+        lanes = lanes.add(point).add(state.word(Word::Draws).bits());
+        for &holder in &self.live {
+            let value = state.words()[layout.word_of(holder)];
+            lanes = if layout.has_copies {
+                add_meaning(lanes, state, value, DEEPEST_LIST)
+            } else {
+                lanes.add(value.bits())
+            };
+        }
+        for &word in state.stack() {
+            lanes = lanes.add(word.bits());
+            if layout.has_copies {
+                // A waiting plan's word may be a value, or a mask of cards.
+                let masked = bits(if layout.masks_cards { word.bits() } else { 0 }).map(Value::card);
+                lanes = masked.chain([word]).fold(lanes, |lanes, value| add_meaning(lanes, state, value, DEEPEST_LIST));
+            }
+        }
+        self.sum.wrapping_add(lanes.key())
     }
 }
 
@@ -233,20 +246,20 @@ mod tests {
         for game in games() {
             let mut table = Table::from_text(game.source).unwrap();
             let (mut dice, mut keys) = (Dice::of(&table), Keys::new(&table.shared.rules, &table.shared.rules.advice));
-            keys.reset(&table.machine);
-            let opening = keys.position(&table.machine);
+            keys.reset(&table.machine.state);
+            let opening = keys.position(&table.machine.state);
             for _ in 0..60 {
-                let start = table.machine.trail.len();
+                let start = table.machine.state.trail().len();
                 table.advance().unwrap();
                 table.play_random(&mut dice).unwrap();
-                keys.follow(&table.machine, start);
+                keys.follow(&table.machine.state, start);
                 let mut fresh = keys.clone();
-                fresh.reset(&table.machine);
-                assert_eq!(keys.position(&table.machine), fresh.position(&table.machine), "{}", game.name);
+                fresh.reset(&table.machine.state);
+                assert_eq!(keys.position(&table.machine.state), fresh.position(&table.machine.state), "{}", game.name);
             }
             while table.step_back().unwrap() {}
             keys.rewind(0);
-            assert_eq!(keys.position(&table.machine), opening);
+            assert_eq!(keys.position(&table.machine.state), opening);
         }
     }
 }

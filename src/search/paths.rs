@@ -2,17 +2,17 @@
 
 use rayon::prelude::*;
 
-use super::{Pulse, Searched, check_steps, fresh, reach_decision, step_back};
+use super::Pulse;
 use crate::{
-    compile::{Attempt, Moves, Program},
     engine::Table,
-    machine::Machine,
-    model::{Code, Error, descend},
+    model::{Code, Error, Span, descend, limits},
+    run::{Faulted, Machine, Moves, Program},
 };
 
 const DEEPEST: usize = 100_000;
-/// The tree is cut into at least this many tasks, whatever the number of threads.
+/// The tree is cut into about so many tasks, whatever the number of threads.
 const TASKS: usize = 256;
+const MOST_TASKS: usize = 100_000;
 
 /// How many sequences of moves there are.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
@@ -29,72 +29,47 @@ struct Counter<'a> {
     /// A list of moves for each depth, kept for its room.
     lists: Vec<Moves>,
     counts: Vec<u64>,
+    /// What the decisions on the present path take.
+    bytes: usize,
     pulse: &'a Pulse,
 }
 
 impl Counter<'_> {
-    /// The last moves are counted from their guards, with none listed or played.
-    #[inline]
-    fn count_last(&mut self) -> Searched<()> {
-        let (machine, mut steps) = (&mut self.machine, 0);
-        while !machine.is_over() {
-            machine.script.clear();
-            machine.offers.counting = true;
-            let attempt = self.program.attempt(machine)?;
-            machine.offers.counting = false;
-            let last = self.counts.len() - 1;
-            match attempt {
-                Attempt::Done => steps += 1,
-                Attempt::Waiting if machine.offers.exact => {
-                    self.counts[last] += machine.offers.count as u64;
-                    break;
-                }
-                _ => {
-                    let mut moves = Moves::default();
-                    steps += reach_decision(self.program, machine, &mut moves)?;
-                    self.counts[last] += moves.len() as u64;
-                    break;
-                }
-            }
-            check_steps(machine, steps)?;
-        }
-        step_back(machine, steps);
-        Ok(())
-    }
-
-    fn count(&mut self, depth: usize) -> Searched<()> {
+    /// Counts from the decision that the machine has just listed. The last moves are counted with none played.
+    fn count(&mut self, depth: usize) -> Faulted<()> {
+        self.counts[depth] += self.machine.move_count() as u64;
         let left = self.counts.len() - depth;
         if left == 1 {
-            return self.count_last();
+            return Ok(());
         }
-        let mut moves = std::mem::take(&mut self.lists[depth]);
-        let steps = reach_decision(self.program, &mut self.machine, &mut moves)?;
-        self.counts[depth] += moves.len() as u64;
-        for script in moves.iter() {
-            self.program.play(&mut self.machine, script)?;
+        let (mut moves, mark) = (std::mem::take(&mut self.lists[depth]), self.machine.state.mark());
+        self.machine.list_moves(&mut moves);
+        let bytes = mark.bytes() + moves.bytes();
+        self.bytes += bytes;
+        if self.bytes > limits::VALUE_BYTES {
+            let message = format!("the decisions along one path passed the limit of {} MiB", limits::VALUE_BYTES >> 20);
+            return Err(self.machine.new_fault(Code::Limit, Span::default(), message, &[]));
+        }
+        for played in moves.iter() {
+            self.program.play(&mut self.machine, played)?;
             match left {
-                2 => self.count_last()?,
+                2 => self.counts[depth + 1] += self.machine.move_count() as u64,
                 _ if self.pulse.is_stopped() => {}
                 _ => descend(|| self.count(depth + 1))?,
             }
-            self.machine.step_back();
+            self.machine.state.rewind(&mark);
         }
-        step_back(&mut self.machine, steps);
+        self.bytes -= bytes;
         moves.truncate(0);
         self.lists[depth] = moves;
         Ok(())
     }
 }
 
-/// Plays a path from the start, and lists the moves at its end. Says how many steps that took.
-fn follow(program: &Program, machine: &mut Machine, path: &Moves, moves: &mut Moves) -> Searched<usize> {
-    let mut steps = reach_decision(program, machine, moves)?;
-    for script in path.iter() {
-        program.play(machine, script)?;
-        moves.truncate(0);
-        steps += 1 + reach_decision(program, machine, moves)?;
-    }
-    Ok(steps)
+/// Plays a path from the start. The machine then has the moves at its end.
+fn follow(program: &Program, machine: &mut Machine, path: &Moves) -> Faulted<()> {
+    program.advance(machine)?;
+    path.iter().try_for_each(|played| program.play(machine, played).map(|_| ()))
 }
 
 impl Table {
@@ -110,46 +85,45 @@ impl Table {
         if depth > DEEPEST {
             return Err(Error::plain(Code::Limit, format!("the depth passes the limit of {DEEPEST} moves")));
         }
-        let paths = self.paths(depth, pulse).map_err(|fault| self.error(*fault))?;
+        let paths = self.paths(self.machine_for(&self.shared.play)?, depth, pulse)?;
         Ok(Paths { paths, complete: !pulse.is_stopped() })
     }
 
-    fn paths(&self, depth: usize, pulse: &Pulse) -> Searched<Vec<u64>> {
-        let (program, mut machine, mut moves) = (&self.shared.program, fresh(&self.machine), Moves::default());
-        reach_decision(program, &mut machine, &mut moves)?;
-        let (mut counts, mut frontier) = (Vec::new(), vec![Moves::default()]);
-        while counts.len() < depth.min(32) && frontier.len() < TASKS {
+    fn paths(&self, mut machine: Machine, depth: usize, pulse: &Pulse) -> Result<Vec<u64>, Error> {
+        let (program, mut moves) = (&self.shared.play.program, Moves::default());
+        program.reach(&mut machine, None).map_err(|fault| self.error_on(&machine, *fault))?;
+        let (mut counts, mut frontier, mark) = (Vec::new(), vec![Moves::default()], machine.state.mark());
+        while counts.len() + 1 < depth.min(32) && frontier.len() < TASKS {
             let mut next = Vec::new();
             for path in &frontier {
+                follow(program, &mut machine, path).map_err(|fault| self.error_on(&machine, *fault))?;
                 moves.truncate(0);
-                let steps = follow(program, &mut machine, path, &mut moves)?;
-                step_back(&mut machine, steps);
-                next.extend(moves.iter().map(|script| {
+                machine.list_moves(&mut moves);
+                machine.state.rewind(&mark);
+                next.extend(moves.iter().take(MOST_TASKS + 1 - next.len()).map(|played| {
                     let mut longer = path.clone();
-                    longer.push(script);
+                    longer.push(played);
                     longer
                 }));
+            }
+            if next.len() > MOST_TASKS {
+                break;
             }
             counts.push(next.len() as u64);
             frontier = next;
         }
         let rest = depth - counts.len();
         let task = |path: &Moves| {
-            let mut counter = Counter {
-                program,
-                machine: machine.clone(),
-                lists: vec![Moves::default(); rest],
-                counts: vec![0; rest],
-                pulse,
-            };
-            follow(program, &mut counter.machine, path, &mut Moves::default())?;
-            counter.count(0)?;
+            let (lists, counts) = (vec![Moves::default(); rest], vec![0; rest]);
+            let mut counter = Counter { program, machine: machine.clone(), lists, counts, bytes: 0, pulse };
+            let counted = follow(program, &mut counter.machine, path).and_then(|()| counter.count(0));
+            counted.map_err(|fault| self.error_on(&counter.machine, *fault))?;
             pulse.add(counter.counts.iter().sum());
             Ok(counter.counts)
         };
         let add =
             |sums: Vec<u64>, more: Vec<u64>| Ok(sums.into_iter().zip(more).map(|(sum, more)| sum + more).collect());
-        let deeper: Searched<Vec<u64>> =
+        let deeper: Result<Vec<u64>, Error> =
             frontier.par_iter().filter(|_| rest > 0).map(task).try_reduce(|| vec![0; rest], add);
         Ok([counts, deeper?].concat())
     }

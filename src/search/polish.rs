@@ -1,40 +1,50 @@
-//! Takes the needless detours out of a solution.
+//! Takes the needless detours out of a solution, and spells it.
 
-use super::{Searched, keys::Key, walker::Walker};
+use super::{keys::Key, walker::Walker};
 use crate::{
-    compile::{List, Moves},
+    engine,
+    lower::List,
     model::Map,
+    run::{Faulted, Moves},
 };
 
 /// Wherever one move leads to a position that the solution reaches later, takes that move instead.
 /// The walker's keys must tell all piles apart, since the later moves name them.
-pub fn shortened(mut walker: Walker<'_>, solution: &Moves) -> Searched<Moves> {
+pub fn shortened(mut walker: Walker<'_>, solution: &Moves) -> Faulted<Vec<engine::Move>> {
     walker.go(None, false)?;
     let mut reached: Map<Key, usize> = Map::with_capacity_and_hasher(solution.len() + 1, Default::default());
-    let mut undos = Vec::with_capacity(solution.len());
+    let (mut undos, mut spelled) = (Vec::with_capacity(solution.len()), Vec::with_capacity(solution.len()));
     reached.insert(walker.key(), 0);
-    for (number, script) in solution.iter().enumerate() {
-        undos.push(walker.go(Some(script), false)?);
+    for (number, played) in solution.iter().enumerate() {
+        spelled.push(walker.spell(played));
+        undos.push(walker.go(Some(played), false)?);
         reached.insert(walker.key(), number + 1);
     }
-    undos.into_iter().rev().for_each(|undo| walker.back(undo));
-    let (mut short, mut moves) = (Moves::default(), Moves::default());
+    undos.iter().rev().for_each(|undo| walker.back(undo));
+    let (mut short, mut moves, mut legal) = (Vec::new(), Moves::default(), Moves::default());
     let mut done = reached[&walker.key()];
     while done < solution.len() {
+        let mut planned = solution.get(done);
+        // After a short cut, another copy of a card may lie where the solution's did.
+        if walker.machine.state.layout().has_copies {
+            legal.truncate(0);
+            walker.list(List::Legal, &mut legal)?;
+            planned = legal.iter().find(|&other| walker.spell(other) == spelled[done]).unwrap_or(planned);
+        }
         moves.truncate(0);
         // A forced move is never a detour, and the search kept no alternative to it.
         walker.list(List::Forced { hasty: false }, &mut moves)?;
-        if !walker.advised || !moves.iter().any(|forced| forced == solution.get(done)) {
+        if !walker.advised || !moves.iter().any(|forced| forced == planned) {
             moves.truncate(0);
             walker.list(List::Worthy { hasty: walker.hasty, after_detour: false }, &mut moves)?;
         }
-        let mut best = (done + 1, solution.get(done));
-        for script in moves.iter().filter(|&script| script != solution.get(done)) {
-            let undo = walker.go(Some(script), false)?;
-            best = reached.get(&walker.key()).filter(|&&later| later > best.0).map_or(best, |&later| (later, script));
-            walker.back(undo);
+        let mut best = (done + 1, planned);
+        for other in moves.iter().filter(|&other| other != planned) {
+            let undo = walker.go(Some(other), false)?;
+            best = reached.get(&walker.key()).filter(|&&later| later > best.0).map_or(best, |&later| (later, other));
+            walker.back(&undo);
         }
-        short.push(best.1);
+        short.push(walker.spell(best.1));
         walker.go(Some(best.1), false)?;
         done = reached.get(&walker.key()).map_or(best.0, |&later| later.max(best.0));
     }

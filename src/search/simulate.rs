@@ -4,13 +4,13 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::{Distribution, Pulse, Searched, Seat, Share, Statistics, check_steps, fresh, monte_carlo};
+use super::{Distribution, Pulse, Seat, Share, Statistics, monte_carlo};
 use crate::{
-    check::{Ending, Slots},
-    compile::{Attempt, Moves, Program, Turn},
+    check::Ending,
     engine::{Shared, Table},
-    machine::{Machine, Stream},
-    model::{Error, Map, Tag},
+    model::{Error, Map},
+    run::{Faulted, Machine},
+    state::Stream,
 };
 
 /// How to play many games from one table.
@@ -72,50 +72,6 @@ impl Tally {
     }
 }
 
-/// Plays on until the game ends or `most` moves are made, and says how many were. The machine's
-/// `chance`, if it has one, picks the moves that it can; `choose` picks the rest.
-#[inline]
-pub(super) fn play_out(
-    program: &Program,
-    machine: &mut Machine,
-    most: u64,
-    mut offered: impl FnMut(usize),
-    mut choose: impl FnMut(&mut Machine, &Moves) -> Searched<usize>,
-) -> Searched<u64> {
-    let (mut played, mut idle, mut moves) = (0, 0, Moves::default());
-    machine.script.clear();
-    while !machine.is_over() {
-        if played == most {
-            machine.chance = None;
-        }
-        machine.offers.picked = 0;
-        let attempt = program.attempt(machine)?;
-        if attempt != Attempt::Done && program.decide(machine, attempt, &mut moves)? == Turn::Decision {
-            if played == most {
-                break;
-            }
-            let chosen = choose(machine, &moves)?;
-            program.play(machine, moves.get(chosen))?;
-            machine.offers.picked = moves.len();
-            machine.script.clear();
-            moves.truncate(0);
-        }
-        if machine.offers.picked > 0 {
-            offered(machine.offers.picked);
-            (played, idle) = (played + 1, 0);
-        } else {
-            idle += 1;
-            check_steps(machine, idle)?;
-        }
-    }
-    Ok(played)
-}
-
-/// Chooses evenly, with the machine's own chance.
-pub(super) fn evenly(machine: &mut Machine, moves: &Moves) -> Searched<usize> {
-    Ok(machine.chance.as_mut().map_or(0, |chance| chance.below(moves.len())))
-}
-
 impl Table {
     /// Plays games from here on every thread of rayon's pool. The results do not depend on how many there are.
     ///
@@ -128,16 +84,18 @@ impl Table {
     /// ```
     pub fn simulate(&self, simulation: &Simulation, pulse: &Pulse) -> Result<Statistics, Error> {
         let bots: Vec<usize> = simulation.bots.iter().map(|name| self.seat(name)).collect::<Result<_, _>>()?;
-        let (start, batch) = (fresh(&self.machine), if bots.is_empty() { 256 } else { 1 });
+        let (mut start, batch) = (self.machine_for(&self.shared.play)?, if bots.is_empty() { 256 } else { 1 });
+        start.state.set_recording(false);
+        start.collects_in_passing = true;
         let empty = || Tally { scores: vec![Map::default(); self.shared.rules.zones.players()], ..Tally::default() };
         let play_batch = |number: u64| {
             let (mut tally, mut machine) = (empty(), start.clone());
             for game in (number * batch..simulation.games).take(batch as usize).take_while(|_| !pulse.is_stopped()) {
-                machine.take_position(&start);
-                machine.seed = start.seed.wrapping_add(game);
+                machine.state.start_from(&start.state);
+                machine.state.seed = start.state.seed.wrapping_add(game);
                 let played = play_game(&self.shared, &mut machine, simulation, &bots, self.steps_taken(), &mut tally);
                 played.map_err(|fault| {
-                    self.error_on(&machine, *fault).during(format_args!("with seed {}", machine.seed))
+                    self.error_on(&machine, *fault).during(format_args!("with seed {}", machine.state.seed))
                 })?;
             }
             pulse.add(tally.games);
@@ -194,26 +152,24 @@ fn play_game(
     bots: &[usize],
     steps_taken: u64,
     tally: &mut Tally,
-) -> Searched<()> {
-    let (mut dice, offered) =
-        (Stream::aside(machine.seed, steps_taken), |choices: usize| count(&mut tally.choices, choices, 1));
-    machine.chance = bots.is_empty().then_some(dice);
-    machine.forgetful = bots.is_empty() && !shared.program.retraces;
-    let choose = |machine: &mut Machine, moves: &Moves| match machine.offers.decider.index_as(Tag::Zone) {
-        _ if bots.is_empty() => evenly(machine, moves),
-        seat if bots.contains(&seat) => {
-            Ok(monte_carlo::rank(shared, machine, moves, simulation.playouts, &mut dice)[0])
+) -> Faulted<()> {
+    let (program, mut dice) = (&shared.play.program, Stream::aside(machine.state.seed, steps_taken));
+    let choose = |machine: &Machine| {
+        count(&mut tally.choices, machine.move_count(), 1);
+        if !bots.is_empty() && machine.decider().is_some_and(|seat| bots.contains(&seat)) {
+            return monte_carlo::rank(shared, machine, simulation.playouts, None, &mut dice)[0];
         }
-        _ => Ok(dice.below(moves.len())),
+        dice.below(machine.move_count())
     };
-    let played = play_out(&shared.program, machine, simulation.max_moves, offered, choose)?;
+    program.advance(machine)?;
+    let (played, state) = (monte_carlo::play_out(program, machine, simulation.max_moves, choose)?, &machine.state);
     tally.games += 1;
-    tally.stuck += u64::from(machine.ending == Some(Ending::Stuck));
-    tally.unfinished += u64::from(!machine.is_over());
+    tally.stuck += u64::from(state.ending() == Some(Ending::Stuck));
+    tally.unfinished += u64::from(!state.is_over());
     count(&mut tally.moves, played as usize, 1);
-    machine.winners.iter().for_each(|&seat| count(&mut tally.wins, seat as usize, 1));
-    for (scores, &score) in tally.scores.iter_mut().zip(&machine.slots[Slots::SCORES..]) {
-        *scores.entry(machine.pool.as_float(score).to_bits()).or_default() += 1;
+    state.winners().iter().for_each(|&seat| count(&mut tally.wins, seat as usize, 1));
+    for (seat, scores) in tally.scores.iter_mut().enumerate() {
+        *scores.entry(state.pool.as_float(state.score(seat)).to_bits()).or_default() += 1;
     }
     Ok(())
 }

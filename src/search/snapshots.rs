@@ -1,9 +1,9 @@
-//! Positions written compactly, so that a search can return to one without replaying its moves.
+//! Positions that are kept, so that a search can return to one without replaying its moves.
 
-use super::keys::Keys;
+use super::keys::{Key, Keys};
 use crate::{
-    machine::{Keeping, Machine, NOWHERE},
-    model::{Map, Value},
+    model::Map,
+    state::{Position, State},
 };
 
 /// The bytes that recent positions may take.
@@ -12,35 +12,30 @@ const MOST_RECENT: usize = 1 << 14;
 /// On a long path, a position is kept for good this often, so that no replay is longer.
 const STRIDE: u32 = 128;
 
+#[derive(Default)]
+struct Snapshot {
+    node: Option<u32>,
+    depth: u32,
+    position: Position,
+    pile_keys: Vec<Key>,
+}
+
 /// A few positions of a search, by node. Most are forgotten when a later one takes their place.
 #[derive(Default)]
 pub struct Snapshots {
-    recent: Vec<(u32, Vec<u32>)>,
-    lasting: Map<u32, Vec<u32>>,
+    recent: Vec<Snapshot>,
+    lasting: Map<u32, Snapshot>,
     lasting_bytes: usize,
     ring: usize,
-    /// The slots that outlive a step.
-    slots: usize,
-    changed: Vec<usize>,
 }
 
-fn halves(word: u64) -> [u32; 2] {
-    [word as u32, (word >> 32) as u32]
-}
-
-fn take<'w>(words: &mut &'w [u32], count: usize) -> &'w [u32] {
-    words.split_off(..count).unwrap_or_default()
-}
-
-fn take_whole(words: &mut &[u32]) -> u64 {
-    take(words, 2).iter().rfold(0, |whole, &half| whole << 32 | u64::from(half))
+fn size(state: &State) -> usize {
+    state.position().bytes() + size_of::<Key>() * state.layout().zone_count
 }
 
 impl Snapshots {
-    pub fn new(slots: usize, machine: &Machine) -> Self {
-        let size =
-            64 + 4 * (2 * slots + machine.board.piles.len() + machine.board.places.len() + machine.house.token_count());
-        Self { slots, ring: (RECENT_BYTES / size).clamp(1, MOST_RECENT).next_power_of_two(), ..Self::default() }
+    pub fn new(state: &State) -> Self {
+        Self { ring: 1 << (RECENT_BYTES / size(state)).clamp(1, MOST_RECENT).ilog2(), ..Self::default() }
     }
 
     pub fn bytes(&self) -> usize {
@@ -48,10 +43,9 @@ impl Snapshots {
     }
 
     #[inline]
-    fn get(&self, node: u32) -> Option<&[u32]> {
-        let recent =
-            self.recent.get(node as usize & (self.ring - 1)).filter(|(held, words)| *held == node && !words.is_empty());
-        recent.map(|(_, words)| words).or_else(|| self.lasting.get(&node)).map(Vec::as_slice)
+    fn get(&self, node: u32) -> Option<&Snapshot> {
+        let recent = self.recent.get(node as usize & (self.ring - 1)).filter(|snapshot| snapshot.node == Some(node));
+        recent.or_else(|| self.lasting.get(&node))
     }
 
     #[inline]
@@ -59,71 +53,25 @@ impl Snapshots {
         self.get(node).is_some()
     }
 
-    pub fn save(&mut self, node: u32, depth: u32, machine: &Machine) {
-        let (lasting, place) = (depth.is_multiple_of(STRIDE) && depth != STRIDE, node as usize & (self.ring - 1));
-        let words = if lasting {
+    pub fn save(&mut self, node: u32, depth: u32, state: &State, keys: &Keys) {
+        let snapshot = if depth.is_multiple_of(STRIDE) && depth != STRIDE {
+            self.lasting_bytes += size(state);
             self.lasting.entry(node).or_default()
         } else {
-            self.recent.resize_with(self.recent.len().max(place + 1), Default::default);
-            self.recent[place].0 = node;
-            &mut self.recent[place].1
+            let place = node as usize & (self.ring - 1);
+            self.recent.resize_with(self.recent.len().max(place + 1), Snapshot::default);
+            &mut self.recent[place]
         };
-        let board = &machine.board;
-        words.clear();
-        words.reserve(
-            8 + 2 * (self.slots + board.face_down.len())
-                + board.piles.len()
-                + board.places.len()
-                + machine.house.token_count(),
-        );
-        words.extend([depth, (board.places.len() - board.permanent) as u32]);
-        words.extend(&board.definitions[board.permanent..]);
-        machine.slots[..self.slots].iter().for_each(|value| words.extend(halves(value.0 as u64)));
-        board.face_down[..board.places.len().div_ceil(64)].iter().for_each(|&word| words.extend(halves(word)));
-        for (zone, pile) in board.piles.iter().enumerate() {
-            words.push(pile.count);
-            if pile.keeping == Keeping::Masked {
-                words.extend(board.cards(zone))
-            } else {
-                words.extend_from_slice(&pile.cards)
-            }
-        }
-        machine.house.save(words);
-        self.lasting_bytes += if lasting { 4 * words.capacity() + 64 } else { 0 };
+        (snapshot.node, snapshot.depth) = (Some(node), depth);
+        snapshot.position.clone_from(state.position());
+        snapshot.pile_keys.clone_from(&keys.piles);
     }
 
-    /// Puts the machine, and its keys, in a saved position, and gives that position's depth.
-    pub fn load(&mut self, node: u32, machine: &mut Machine, keys: &mut Keys) -> u32 {
-        let mut changed = std::mem::take(&mut self.changed);
-        let words = &mut self.get(node).unwrap_or_default();
-        let (depth, made) = (take(words, 1)[0], take(words, 1)[0] as usize);
-        let board = &mut machine.board;
-        // Copies that were made on the way have numbers of their own in each position.
-        let renumbered = made > 0 || board.places.len() > board.permanent;
-        if renumbered {
-            board.definitions.truncate(board.permanent);
-            board.places.truncate(board.permanent);
-            take(words, made).iter().for_each(|&definition| _ = board.create(definition));
-        }
-        machine.slots[..self.slots].iter_mut().for_each(|value| *value = Value(take_whole(words) as i64));
-        let mut turned = false;
-        for (position, word) in board.face_down.iter_mut().enumerate() {
-            let saved = if position < board.places.len().div_ceil(64) { take_whole(words) } else { 0 };
-            turned |= std::mem::replace(word, saved) != saved;
-        }
-        if board.words == 0 {
-            board.places.fill(NOWHERE);
-        }
-        for zone in 0..board.piles.len() {
-            let count = take(words, 1)[0] as usize;
-            if board.replace(zone, take(words, count)) || turned || renumbered {
-                changed.push(zone);
-            }
-        }
-        machine.house.load(words);
-        machine.forget();
-        changed.drain(..).for_each(|zone| keys.reset_pile(machine, zone));
-        self.changed = changed;
-        depth
+    /// Puts a state and its keys in a saved position, and gives that position's depth.
+    pub fn load(&self, node: u32, state: &mut State, keys: &mut Keys) -> u32 {
+        let snapshot = self.get(node).expect("only a node that has a snapshot is loaded");
+        state.restore(&snapshot.position);
+        keys.restore(&snapshot.pile_keys);
+        snapshot.depth
     }
 }

@@ -1,22 +1,23 @@
 //! A machine that makes the solver's moves: each with the forced moves and automatic steps after it.
 
 use super::{
-    Searched, check_steps,
+    Solver,
     keys::{Key, Keys},
-    solve::Solver,
-    step_back,
 };
 use crate::{
     check::Ending,
-    compile::{Attempt, List, Moves},
-    machine::Machine,
-    model::{Tag, Value},
+    engine,
+    lower::List,
+    model::Value,
+    run::{Faulted, Machine, Move, Moves},
+    state::Mark,
 };
 
 /// Forced moves in a row past which the advice is taken to go round in circles.
 const MOST_FORCED: usize = 1_000;
 const REMEMBERED_COSTS: usize = 1 << 11;
 
+/// Once it has gone anywhere, it is at a decision or at the end.
 pub struct Walker<'s> {
     pub solver: &'s Solver,
     pub machine: Machine,
@@ -34,9 +35,8 @@ pub struct Walker<'s> {
 }
 
 /// What it takes to undo some steps.
-#[derive(Clone, Copy)]
 pub struct Undo {
-    steps: usize,
+    mark: Mark,
     keys: usize,
 }
 
@@ -44,125 +44,118 @@ impl<'s> Walker<'s> {
     pub fn new(solver: &'s Solver, machine: Machine, hasty: bool, seat: Option<u32>) -> Self {
         let advised = solver.follows_advice(hasty);
         let mut keys = if advised { &solver.keys } else { &solver.exact_keys }.clone();
-        keys.reset(&machine);
-        let costs = vec![(0, 0); if solver.pile_costs.is_empty() { 0 } else { REMEMBERED_COSTS }];
+        keys.reset(&machine.state);
+        let costs = vec![(0, 0); if solver.measures.pile_costs.is_empty() { 0 } else { REMEMBERED_COSTS }];
         Self { solver, machine, keys, hasty, advised, played: None, seat, scratch: Moves::default(), costs }
     }
 
     #[inline]
     pub fn key(&self) -> Key {
-        self.keys.position(&self.machine)
+        self.keys.position(&self.machine.state)
     }
 
     #[inline]
     pub fn has_won(&self) -> bool {
-        match self.machine.ending {
-            Some(ending) => self.seat.map_or(ending == Ending::Won, |seat| self.machine.winners.contains(&seat)),
-            None => self.solver.finishing_wins && self.machine.is_over(),
+        let state = &self.machine.state;
+        match state.ending() {
+            Some(ending) => self.seat.map_or(ending == Ending::Won, |seat| state.winners().contains(&seat)),
+            None => self.solver.finishing_wins && state.is_over(),
         }
+    }
+
+    pub fn spell(&self, played: Move<'_>) -> engine::Move {
+        self.solver.shared.names(&self.machine.state).spell(&self.solver.code.program, played)
     }
 
     /// Adds the moves of one of the decision's lists.
     #[inline]
-    pub fn list(&mut self, list: List, moves: &mut Moves) -> Searched<()> {
-        let (program, machine) = (&self.solver.program, &mut self.machine);
-        machine.script.clear();
-        machine.offers.list = if self.advised { list.index() } else { 0 };
-        let attempt = program.attempt(machine)?;
-        machine.offers.list = 0;
-        if attempt == Attempt::Waiting { program.ways(machine, moves) } else { Ok(()) }
+    pub fn list(&mut self, list: List, moves: &mut Moves) -> Faulted<()> {
+        self.solver.code.program.list(&mut self.machine, if self.advised { list } else { List::Legal }.number())?;
+        self.machine.list_moves(moves);
+        Ok(())
     }
 
     /// Plays a move, if one is given, then all that follows without a choice. With `forcing`, forced moves do.
     #[inline]
-    pub fn go(&mut self, script: Option<&[Value]>, forcing: bool) -> Searched<Undo> {
-        let (start, mut steps) = (self.machine.trail.len(), 0);
-        if let Some(script) = script {
-            self.play(script)?;
-            steps += 1;
+    pub fn go(&mut self, played: Option<Move<'_>>, forcing: bool) -> Faulted<Undo> {
+        let mark = self.machine.state.mark();
+        self.play(played)?;
+        for _ in 0..if forcing && self.advised { MOST_FORCED } else { 0 } {
+            if !self.play_first(List::Forced { hasty: self.hasty })? {
+                break;
+            }
         }
-        while !self.machine.is_over() && self.take_step(forcing && steps < MOST_FORCED)? {
-            steps += 1;
-            check_steps(&mut self.machine, steps)?;
-        }
-        Ok(Undo { steps, keys: self.keys.follow(&self.machine, start) })
+        Ok(self.since(mark))
     }
 
     #[inline]
-    fn play(&mut self, script: &[Value]) -> Searched<()> {
-        self.played.iter_mut().for_each(|played| played.push(script));
-        self.solver.program.play(&mut self.machine, script)
+    fn since(&mut self, mark: Mark) -> Undo {
+        Undo { keys: self.keys.follow(&self.machine.state, mark.length()), mark }
     }
 
-    /// Takes the next step if it is automatic or forced.
     #[inline]
-    fn take_step(&mut self, forcing: bool) -> Searched<bool> {
-        let (program, machine) = (&self.solver.program, &mut self.machine);
-        if !(forcing && self.advised) && program.always_decides(machine) {
+    fn play(&mut self, played: Option<Move<'_>>) -> Faulted<()> {
+        if let (Some(all), Some(played)) = (&mut self.played, played) {
+            all.push(played);
+        }
+        self.solver.code.program.reach(&mut self.machine, played).map(|_| ())
+    }
+
+    /// Plays the first move of a list, and says whether there was one.
+    #[inline]
+    fn play_first(&mut self, list: List) -> Faulted<bool> {
+        self.solver.code.program.list(&mut self.machine, list.number())?;
+        if self.machine.move_count() == 0 {
             return Ok(false);
         }
-        machine.script.clear();
-        machine.offers.list = List::Forced { hasty: self.hasty }.index();
-        let attempt = program.attempt(machine)?;
-        machine.offers.list = 0;
-        match attempt {
-            Attempt::Done => Ok(true),
-            Attempt::Failed if !machine.asked => program.decide(machine, attempt, &mut self.scratch).map(|_| false),
-            Attempt::Waiting if forcing && self.advised => {
-                let mut forced = std::mem::take(&mut self.scratch);
-                program.ways(machine, &mut forced)?;
-                let any = forced.iter().next().map(|script| self.play(script)).transpose()?.is_some();
-                forced.truncate(0);
-                self.scratch = forced;
-                Ok(any)
-            }
-            _ => Ok(false),
-        }
+        let mut moves = std::mem::take(&mut self.scratch);
+        self.machine.list_moves(&mut moves);
+        self.play(Some(moves.get(0)))?;
+        moves.truncate(0);
+        self.scratch = moves;
+        Ok(true)
     }
 
     /// Plays the detour once, if it can be played.
     #[inline]
-    pub fn detour(&mut self) -> Searched<Option<Undo>> {
-        let mut moves = std::mem::take(&mut self.scratch);
-        self.list(List::Detour, &mut moves)?;
-        let undo = moves.iter().next().map(|script| self.go(Some(script), false)).transpose()?;
-        moves.truncate(0);
-        self.scratch = moves;
-        Ok(undo)
+    pub fn detour(&mut self) -> Faulted<Option<Undo>> {
+        let mark = self.machine.state.mark();
+        Ok(self.play_first(List::Detour)?.then(|| self.since(mark)))
     }
 
     #[inline]
-    pub fn back(&mut self, undo: Undo) {
-        step_back(&mut self.machine, undo.steps);
+    pub fn back(&mut self, undo: &Undo) {
+        self.machine.state.rewind(&undo.mark);
         self.keys.rewind(undo.keys);
     }
 
     /// How far the table's advice takes this position to be from won; nothing if it is hopeless.
     #[inline]
-    pub fn cost(&mut self) -> Searched<Option<i64>> {
-        let (solver, machine) = (self.solver, &mut self.machine);
-        let whole = |machine: &Machine, value: Value| {
-            if value.tag() == Tag::Integer { value.0 } else { machine.pool.as_float(value) as i64 }
-        };
-        machine.fuel = machine.allowance;
-        let hopeless = self.advised && solver.hopeless.iter().any(|test| test.holds(machine));
-        let mut total = 0i64;
-        for cost in &solver.costs {
-            let value = cost.get(machine);
-            total = total.saturating_add(whole(machine, value));
+    pub fn cost(&mut self) -> Faulted<Option<i64>> {
+        let (program, measures, machine) = (&self.solver.code.program, &self.solver.measures, &mut self.machine);
+        for &condition in measures.hopeless.iter().filter(|_| self.advised) {
+            if program.evaluate(machine, condition, &[])? == Value::TRUE {
+                return Ok(None);
+            }
         }
-        for (number, part) in solver.pile_costs.iter().enumerate() {
+        let mut whole = |function: u32, arguments: &[Value]| {
+            let value = program.evaluate(machine, function, arguments)?;
+            Faulted::Ok(if value.is_integer() { value.0 } else { machine.state.pool.as_float(value) as i64 })
+        };
+        let mut total = 0i64;
+        for &cost in &measures.costs {
+            total = total.saturating_add(whole(cost, &[])?);
+        }
+        for (number, part) in measures.pile_costs.iter().enumerate() {
             for &zone in &part.zones {
                 let tag = self.keys.piles[zone] as u64 ^ number as u64;
                 let remembered = &mut self.costs[tag as usize % REMEMBERED_COSTS];
                 if remembered.0 != tag || !part.is_local {
-                    machine.slots[part.slot] = Value::zone(zone);
-                    let value = part.cost.get(machine);
-                    *remembered = (tag, whole(machine, value));
+                    *remembered = (tag, whole(part.function, &[Value::zone(zone)])?);
                 }
                 total = total.saturating_add(remembered.1);
             }
         }
-        machine.take_fault().map(|()| (!hopeless).then_some(total))
+        Ok(Some(total))
     }
 }

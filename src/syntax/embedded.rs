@@ -2,17 +2,9 @@
 
 use super::{
     text::{Origin, read_fragment},
-    validate,
+    validate::{self, Embedded},
 };
 use crate::model::{Code, Item, Map, Node, Problem, Problems, Span, Tree, quoted};
-
-/// A string that stands where a plan or a condition belongs.
-pub struct Embedded {
-    pub string: Item,
-    pub is_plan: bool,
-    /// How many terms are around it.
-    pub depth: usize,
-}
 
 pub fn expand(tree: &mut Tree, strings: &[Embedded], problems: &mut Problems) {
     let mut whole_plans: Map<String, Option<Item>> = Map::default();

@@ -150,6 +150,9 @@ impl<'a> Reader<'a> {
             }
             let item = if shape == Shape::Object { self.member(token, depth)? } else { self.value(token, depth)? };
             self.pending.push(item);
+            if self.pending.len() - first > limits::ITEMS || self.tree.item_count() > limits::VALUES {
+                return Err(too_many_values(open));
+            }
             match self.next()? {
                 Some(Token::Comma) => {}
                 token if closes(&token) => break,
@@ -207,4 +210,14 @@ impl<'a> Reader<'a> {
 
 pub fn too_many_brackets(span: Span) -> Problem {
     Problem::new(Code::Limit, span, format!("brackets are nested past the limit of {} deep", limits::BRACKET_DEPTH))
+}
+
+#[cold]
+fn too_many_values(span: Span) -> Problem {
+    let message = format!(
+        "this passes the limit of {} values in one list or object, or {} in all",
+        limits::ITEMS,
+        limits::VALUES
+    );
+    Problem::new(Code::Limit, span, message)
 }

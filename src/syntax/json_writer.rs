@@ -20,6 +20,8 @@ pub enum Json<'t> {
     Object(Vec<(&'t str, Self)>),
     /// An object whose keys were made for the occasion too.
     Record(Vec<(String, Self)>),
+    /// An object that has been written already, for a compact document.
+    Compacted(String),
 }
 
 impl<'t> Json<'t> {
@@ -42,6 +44,14 @@ impl<'t> Json<'t> {
         writer.out
     }
 
+    /// An object as its text, which takes a tenth of the memory.
+    pub fn compacted(&self) -> Self {
+        let mut writer = Writer::new(true, Comments::default());
+        writer.flat(self, usize::MAX);
+        writer.out.shrink_to_fit();
+        Self::Compacted(writer.out)
+    }
+
     /// Laid out for a file. `compact` gives each card one line and no spaces. Nothing, if it takes `limit` bytes.
     pub fn document(&self, compact: bool, limit: usize) -> Option<String> {
         Some(Writer { limit, ..Writer::new(compact, Comments::default()) }.document(self))
@@ -56,7 +66,7 @@ impl<'t> Json<'t> {
         match self {
             Self::Node(node) => node.shape(),
             Self::List(_) => Shape::List,
-            Self::Object(_) | Self::Record(_) => Shape::Object,
+            Self::Object(_) | Self::Record(_) | Self::Compacted(_) => Shape::Object,
             _ => Shape::Text,
         }
     }
@@ -157,7 +167,7 @@ impl<'t> Writer<'t> {
             Json::Null => self.out.push_str("null"),
             Json::Boolean(value) => self.out.push_str(if *value { "true" } else { "false" }),
             Json::Text(text) => write_string(&mut self.out, text),
-            Json::Number(digits) => self.out.push_str(digits),
+            Json::Number(written) | Json::Compacted(written) => self.out.push_str(written),
             Json::Node(node) => match node.shape() {
                 Shape::Null => self.out.push_str("null"),
                 Shape::Text => write_string(&mut self.out, node.characters()),

@@ -1,6 +1,6 @@
 //! Where things stand in a table's JSON shape.
 
-use crate::model::{Node, Shape};
+use crate::model::{Code, Node, Problem, Shape, Span, limits};
 
 /// Visits everything that stands for a card, by id or in place: in the house, hands, piles and history.
 pub fn placed_cards<'t>(table: Node<'t>, visit: &mut impl FnMut(Node<'t>)) {
@@ -13,6 +13,7 @@ pub fn placed_cards<'t>(table: Node<'t>, visit: &mut impl FnMut(Node<'t>)) {
     }
     for entry in table.at("history").items() {
         nested(entry.at("house"), visit);
+        nested(entry.at("dropped"), visit);
         entry.at("changes").items().flat_map(|change| change.at("cards").items()).for_each(&mut *visit);
     }
 }
@@ -26,4 +27,8 @@ pub fn departed_cards(table: Node<'_>) -> impl Iterator<Item = Node<'_>> {
 /// The keys of a `field`'s path.
 pub fn path_keys(path: Node<'_>) -> Vec<&str> {
     path.text().map_or_else(|| path.items().map(Node::characters).collect(), |text| text.split('.').collect())
+}
+
+pub fn too_deep(span: Span) -> Problem {
+    Problem::new(Code::Limit, span, format!("plans are nested past the limit of {} deep", limits::PLAN_DEPTH))
 }

@@ -3,15 +3,18 @@
 
 use serde_json::Value;
 
-use super::{embedded::Embedded, outline::placed_cards, schema};
-use crate::model::{Code, Map, Node, Problem, Problems, Set, Shape, Span, limits, quoted};
+use super::{
+    outline::{placed_cards, too_deep},
+    schema,
+};
+use crate::model::{Code, Item, Map, Node, Problem, Problems, Set, Shape, limits, quoted};
 
 pub fn table(table: Node<'_>, problems: &mut Problems) -> Vec<Embedded> {
     if let Some(version) =
-        table.get("version").filter(|version| version.to_value().as_f64().is_some_and(|number| number > 1.0))
+        table.get("version").filter(|version| version.to_value().as_f64().is_some_and(|number| number > 2.0))
     {
         let message =
-            format!("this table is in format version {}, and this coupes reads version 1", version.characters());
+            format!("this table is in format version {}, and this coupes reads up to version 2", version.characters());
         problems
             .add(Problem::new(Code::Version, version.span(), message).help("a later release of coupes may read it"));
         return Vec::new();
@@ -19,10 +22,6 @@ pub fn table(table: Node<'_>, problems: &mut Problems) -> Vec<Embedded> {
     let mut validation = Validation { problems, strings: Vec::new(), plans: Set::default() };
     validation.table(table);
     validation.strings
-}
-
-pub fn too_deep(span: Span) -> Problem {
-    Problem::new(Code::Limit, span, format!("plans are nested past the limit of {} deep", limits::PLAN_DEPTH))
 }
 
 /// Checks a plan or condition that was read from a string, `depth` terms down.
@@ -170,4 +169,12 @@ impl Validation<'_> {
             }
         }
     }
+}
+
+/// A string that stands where a plan or a condition belongs.
+pub struct Embedded {
+    pub string: Item,
+    pub is_plan: bool,
+    /// How many terms are around it.
+    pub depth: usize,
 }

@@ -10,8 +10,8 @@ use crate::{
     engine::{Detail, Table},
     lint::is_bundled,
     load::{Disk, Resolver},
-    machine::CLOSE,
     model::{Error, Map, OrderedMap, Place, Set, Span, Value, either, quoted},
+    state::CLOSE,
 };
 
 /// What some tests exercised. A file that several tables include is counted once, with all their tests.
@@ -64,14 +64,14 @@ pub struct Tally(Map<(Span, Option<u32>), [bool; 2]>);
 impl Tally {
     pub fn of(trial: &Trial) -> Result<Self, Error> {
         let (mut tally, mut current, mut steps) =
-            (Self::default(), trial.start.machine.house.current(), trial.start.steps_taken());
+            (Self::default(), trial.start.machine.state.house().current(), trial.start.steps_taken());
         let mut start = trial.start.clone();
         start.watch(Detail::Reasons);
         tally.list(&start);
         let mut table = trial.watched(Detail::Reasons, |table| {
             let forward = table.steps_taken() > steps;
             tally.note(table, current, forward);
-            (current, steps) = (table.machine.house.current(), table.steps_taken());
+            (current, steps) = (table.machine.state.house().current(), table.steps_taken());
         })?;
         // A run that stops at a decision has considered that card, though it took no step.
         tally.note(&mut table, current, trial.run.steps.is_none() && !trial.run.reverse);
@@ -83,23 +83,23 @@ impl Tally {
     }
 
     fn list(&mut self, table: &Table) {
-        let (program, (_, to_come)) = (table.program(), table.machine.house.around());
+        let (code, (_, to_come)) = (&table.code, table.machine.state.house().around());
         let to_come: Set<u32> = to_come.filter(|&token| token < CLOSE).collect();
         // A `perform` lists the conditions of the plans that it writes out, which belong to their own cards.
-        let mut plans: Vec<Span> = table.shared.rules.plans.iter().map(|(item, _)| item.span).collect();
+        let mut plans: Vec<Span> = table.shared.rules.plans.iter().map(|plan| plan.written.span).collect();
         plans.sort_unstable();
         let is_in_a_plan = |span: Span| {
             plans[..plans.partition_point(|plan| plan.start <= span.start)].last().is_some_and(|plan| plan.holds(span))
         };
-        let (mut listed, routines) = (Set::default(), program.conditions.len() - 1);
+        let (mut listed, routines) = (Set::default(), code.conditions.len() - 1);
         let mut list = |span: Span, definition: Option<u32>| _ = self.0.entry((span, definition)).or_default();
-        for (definition, &plan) in (0..).zip(program.plan_of.iter()) {
+        for (definition, &plan) in (0..).zip(code.program.plan_of.iter()) {
             let node = table.plan_node(definition);
             if node.is_some() || to_come.contains(&definition) {
                 list(Span::default(), Some(definition));
             }
             let Some(node) = node.filter(|node| listed.insert(node.span())) else { continue };
-            for &span in &program.conditions[plan as usize] {
+            for &span in &code.conditions[plan as usize] {
                 if node.original().span().holds(span) {
                     list(table.own_span(span, Some(definition)), None);
                 } else if !is_in_a_plan(span) {
@@ -107,7 +107,7 @@ impl Tally {
                 }
             }
         }
-        program.conditions[routines].iter().filter(|&&span| !is_in_a_plan(span)).for_each(|&span| list(span, None));
+        code.conditions[routines].iter().filter(|&&span| !is_in_a_plan(span)).for_each(|&span| list(span, None));
     }
 
     /// Takes what was logged while `current` was the current card.
@@ -137,7 +137,7 @@ impl Tally {
                 None => (Some(span).filter(is_authors)?, Subject::Condition(table.wording(span))),
                 Some(definition) => {
                     let written = [Some(names.rules.cards.key(tree, definition as usize)), table.plan_node(definition)];
-                    let card: Value = table.machine.house_card(Some(definition));
+                    let card: Value = table.machine.state.house_card(Some(definition));
                     (
                         written.iter().flatten().map(|node| node.span()).find(is_authors)?,
                         Subject::Card(names.word(card)),

@@ -4,7 +4,10 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::{expectation::TABLE_KEYS, shelf};
+use super::{
+    expectation::TABLE_KEYS,
+    shelf::{self, has_table_extension},
+};
 use crate::{
     engine::Table,
     load::{Disk, Resolver, decode},
@@ -28,10 +31,6 @@ pub enum Nature {
     /// It has no house and no tests, so it is a table only if no other includes it.
     Part,
     Other,
-}
-
-pub fn has_table_extension(path: &Path) -> bool {
-    Form::of(path) == Form::Text || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
 }
 
 pub fn find(paths: &[&Path]) -> Found {

@@ -4,9 +4,9 @@ use std::hash::{BuildHasher, Hash, Hasher};
 
 use super::case::Trial;
 use crate::{
-    check::Slots,
     engine::Table,
     model::{Code, Error, Problem},
+    state::Word,
 };
 
 /// A table of up to this many cards and piles is compared whole at every step. A larger one is compared
@@ -73,26 +73,26 @@ fn not_restored(table: &Table) -> Error {
 
 /// Whether the table that is `distance` steps into a run is one of those compared whole.
 fn is_due(table: &Table, distance: usize) -> bool {
-    let (machine, slots) = (&table.machine, table.shared.rules.slots.locals);
-    let size = machine.house.token_count() + machine.board.places.len() + machine.board.piles.len() + slots;
+    let state = &table.machine.state;
+    let size = state.house().token_count()
+        + state.card_count()
+        + state.layout().zone_count
+        + table.shared.rules.variables.len();
     distance.is_multiple_of(size.div_ceil(WHOLE).next_power_of_two())
 }
 
 /// A hash of all that a step can change or, unless `whole`, of what takes no time to read.
 fn fingerprint(table: &Table, whole: bool) -> u64 {
-    let (machine, mut hasher) = (&table.machine, foldhash::quality::FixedState::default().build_hasher());
-    let (house, board) = (&machine.house, &machine.board);
-    let kept = &machine.slots[Slots::DRAWS..table.shared.rules.slots.locals];
+    let (state, mut hasher) = (&table.machine.state, foldhash::quality::FixedState::default().build_hasher());
+    let house = state.house();
     (house.index(), house.depth(), house.current(), house.token_count()).hash(&mut hasher);
-    (machine.trail.len(), machine.ending, &machine.winners).hash(&mut hasher);
+    (state.last_step_waited(), state.ending(), state.winners(), state.word(Word::Draws)).hash(&mut hasher);
     if whole {
-        kept.hash(&mut hasher);
+        state.layout().holders().for_each(|word| state.words()[word].hash(&mut hasher));
         house.tokens().for_each(|token| token.hash(&mut hasher));
-        for zone in 0..board.piles.len() {
-            board.count(zone).hash(&mut hasher);
-            board.cards(zone).for_each(|card| {
-                (board.definitions[card as usize], board.is_face_down(card)).hash(&mut hasher);
-            });
+        for zone in 0..state.layout().zone_count {
+            state.count(zone).hash(&mut hasher);
+            state.cards(zone).for_each(|card| (state.definition(card), state.is_face_down(card)).hash(&mut hasher));
         }
     }
     hasher.finish()
@@ -101,7 +101,11 @@ fn fingerprint(table: &Table, whole: bool) -> u64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{engine::Run, model::Value};
+    use crate::{
+        engine::Run,
+        model::Value,
+        state::{Holder, Spot},
+    };
 
     /// Nothing that a table can say breaks a step back, so the machine is damaged by hand.
     fn after(damage: impl FnOnce(&mut Table)) -> Result<(), Error> {
@@ -110,6 +114,7 @@ mod tests {
         let trial = Trial { start: Table::from_text(text)?, run: Run::default() };
         let mut way = Way::new(&trial.start);
         let mut table = way.go(&trial)?;
+        table.machine.state.set_recording(false);
         damage(&mut table);
         way.go_back(table)
     }
@@ -118,9 +123,9 @@ mod tests {
     fn a_table_that_is_not_restored_fails() {
         assert_eq!(after(|_| ()), Ok(()));
         let damages: [fn(&mut Table); 3] = [
-            |table| table.machine.slots[table.shared.rules.slots.variables] = Value(2),
-            |table| table.machine.board.piles[0].cards.swap(0, 1),
-            |table| table.machine.board.turn_over(1),
+            |table| table.machine.state.set(Holder::Variable(0), Value(2)),
+            |table| table.machine.state.move_card(1, 0, Spot::TOP),
+            |table| table.machine.state.face(1, false),
         ];
         for damage in damages {
             let error = after(damage).unwrap_err();

@@ -6,11 +6,12 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{case::Case, discovery::has_table_extension};
+use super::case::Case;
 use crate::{
     load::{Disk, Resolver},
     model::{Code, Error, Map, OrderedMap, Set, comparable},
     output::{Content, Outputs, write_file},
+    syntax::Form,
 };
 
 pub const FOLDER: &str = "snapshots";
@@ -124,4 +125,8 @@ impl Shelf {
             && !self.used.contains(name.as_os_str())
             && self.tables.get(table.as_os_str()).copied().unwrap_or(orphan)
     }
+}
+
+pub fn has_table_extension(path: &Path) -> bool {
+    Form::of(path) == Form::Text || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
 }

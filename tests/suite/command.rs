@@ -17,7 +17,7 @@ fn the_main_job() {
     snapshot("explained", folder.run(&["run", "table.json", "--steps", "2", "--explain"]).success());
     let table = folder.run(&["run", "table.json", "--steps", "2", "--json"]).json();
     assert_eq!(table["house"], json!(["c76", "c42", ["c65", "c89", "c55"], "c16", "c75", "c12"]));
-    assert_eq!((&table["current"], table.get("history"), table.get("index")), (&json!("c65"), None, None));
+    assert_eq!((&table["current"], table.get("history"), table.get("index")), (&json!("c65"), Some(&json!([])), None));
     let back = folder.run_with_input(&["run", "-", "--reverse", "--json"], &table.to_string()).json();
     assert_eq!(back, serde_json::from_str::<serde_json::Value>(&folder.read("table.json")).unwrap());
 }

@@ -77,15 +77,12 @@ fn cards_and_piles() {
 
 #[test]
 fn steps_operations_and_moves() {
-    for plan in [
-        "again",
-        "while true {}",
-        "while true { option go }",
-        "say count x in 1..99999 where any y in 1..99999 where x + y < 0",
-    ] {
+    for plan in ["again", "while true {}", "say count x in 1..99999 where any y in 1..99999 where x + y < 0"] {
         assert_refused(run(&format!("card a {{ {plan} }}  house a")), limits::STEPS);
     }
-    assert_refused(run("card a { option go; again }  house a"), limits::RANDOM_MOVES);
+    for plan in ["option go; again", "while true { option go }"] {
+        assert_refused(run(&format!("card a {{ {plan} }}  house a")), limits::RANDOM_MOVES);
+    }
     assert_refused(run("card a { option go(x in 1..1001, y in 1..1000) }  house a"), limits::MOVES);
     let mut table = Table::from_text("card a  house a, a, a").unwrap();
     table.set_max_steps(2);
@@ -98,14 +95,16 @@ fn steps_operations_and_moves() {
 fn calls() {
     assert_refused(run("let down(n) = down(n - 1)  card a { say down(1) }  house a"), limits::CALL_DEPTH);
     let doubling = (1..16).map(|level| format!("let f{level}(x) = f{0}(x) + f{0}(x)\n", level - 1));
-    let users = (0..100).map(|card| format!("card c{card} {{ say f15({card}) }}\n"));
-    assert_refused(run(&format!("let f0(x) = x  {}", doubling.chain(users).collect::<String>())), limits::PLAN_TERMS);
+    let users = (0..100).map(|card| format!("card c{card} {{ say f15({card} + count(house)) }}\n"));
+    let house = (0..100).map(|card| format!("c{card}")).collect::<Vec<_>>().join(", ");
+    let table = format!("let f0(x) = x  {}  house {house}", doubling.chain(users).collect::<String>());
+    assert_refused(run(&table), limits::PLAN_TERMS);
 }
 
 #[test]
 fn lists_in_variables() {
     let table = |plan: &str| format!("var list = [1]  card a {{ {plan} }}  house a");
-    assert_refused(run(&table("list = join(list, [1]); again")), limits::CHANGES);
+    assert_refused(run(&table("list = join(list, [1]); again")), limits::VALUE_BYTES >> 20);
     assert_refused(run(&table("for round in 1..200 { list = [list] }")), limits::PLAN_DEPTH);
     assert_refused(run(&table("for round in 1..80 { list = [list, list] }")), 256);
 }

@@ -11,13 +11,14 @@ mod decks;
 mod errors;
 mod evaluator;
 mod examples;
-mod format_1;
+mod formats;
 mod forms;
 mod generate;
 mod hidden;
 mod limits;
 mod lints;
 mod manual;
+mod oracle;
 #[cfg(feature = "cli")]
 mod outputs;
 #[cfg(feature = "cli")]
@@ -30,3 +31,4 @@ mod sheets;
 mod solver;
 mod support;
 mod undo;
+mod waiting;

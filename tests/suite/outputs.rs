@@ -110,7 +110,7 @@ fn links_and_standard_output_are_written_through() {
     let arguments = ["run", "plain.coupes", "--out", "/dev/stdout"];
     assert!(folder.command().args(arguments).stdout(log).status().unwrap().success());
     let log = folder.read("log");
-    assert!(log.starts_with("earlier\n→ 1") && log.ends_with("\"current\": null\n}\n"), "{log}");
+    assert!(log.starts_with("earlier\n→ 1") && log.ends_with("\"history\": []\n}\n"), "{log}");
 }
 
 #[test]

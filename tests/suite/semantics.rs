@@ -86,7 +86,7 @@ fn actions() {
 #[test]
 fn choices() {
     let cases = [
-        ("option a(n in 1..2); option b(m in [2, 5] where m > 2)", "a 1 b 5; a 2 b 5"),
+        ("option a(n in 1..2); option b(m in [2, 5] where m > 2)", "a 1; a 2"),
         ("choose { option b; option a(c in stock where c.number > 4) }", "b; a 5; a 6"),
         (
             "choose { for pile in row { option to(n in 1..2) when n >= pile.index } }",
@@ -94,11 +94,8 @@ fn choices() {
         ),
         ("option take(n in 5..8) { move n from stock to waste }", "take 5; take 6"),
         ("option a { require false } otherwise option b", "b"),
-        ("{ option a otherwise option b }; option c(n in 1..2); require count(stock) == 6", "a c 1; a c 2"),
-        (
-            "option pair(cards in [[stock[1], stock[2]]]); option name(text in [\"two words\"])",
-            "pair [1,2] name \"two words\"",
-        ),
+        ("{ option a otherwise option b }; option c(n in 1..2); require count(stock) == 6", "a"),
+        ("option pair(cards in [[stock[1], stock[2]]], text in [\"two words\"])", "pair [1,2] \"two words\""),
         ("option lay(c in join(cards(stock), cards(stock)) where c.number < 3)", "lay 1; lay 2"),
     ];
     for (plan, expected) in cases {

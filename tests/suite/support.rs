@@ -3,8 +3,10 @@
 // Which helpers are used depends on the features that are on.
 #![allow(dead_code)]
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use coupes::{Form, Table};
 use serde_json::Value;

@@ -27,6 +27,8 @@ pub struct Game {
     /// Whether steps that are not mine go on by themselves. Going back always stops them.
     pub is_running: bool,
     pub is_unsaved: bool,
+    /// The moves that were typed with the last one, and must wait for my next turn.
+    pub unplayed: String,
     /// The hint for this decision, once it has been paid for.
     pub hint: Option<Hint>,
     /// Steps taken or undone that have not been shown yet.
@@ -65,6 +67,7 @@ impl Game {
             turn: Turn::Over,
             is_running: true,
             is_unsaved: false,
+            unplayed: String::new(),
             hint: None,
             news: Vec::new(),
             name: "table".into(),
@@ -161,16 +164,20 @@ impl Game {
         Ok(())
     }
 
-    /// Plays my move, exactly as `run --moves` would take it.
+    /// Plays my move as `run --moves` would take it, and any after it for as long as it is my turn.
     pub fn play(&mut self, text: &str) -> Result<(), Error> {
         if let Turn::Bot(player) = &self.turn {
             return Err(refusal(&format!("it is {player}'s turn")));
         }
-        self.sitting.play(text)?;
+        self.unplayed = self.sitting.play_first(text)?.to_owned();
         self.news.extend(self.sitting.table().last_step().cloned());
         (self.is_running, self.is_unsaved, self.is_timed) = (true, true, true);
         self.look();
-        Ok(())
+        if self.unplayed.is_empty() || self.moves().is_empty() {
+            return Ok(());
+        }
+        let rest = std::mem::take(&mut self.unplayed);
+        self.play(&rest)
     }
 
     /// Gives the free value that a move asks for.

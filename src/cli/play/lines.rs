@@ -70,6 +70,11 @@ fn obey(game: &mut Game, line: &str) -> Result<bool, Failure> {
         while let Some((text, later)) = first_move(game, rest) {
             game.play_typed(text)?;
             show(game)?;
+            while !game.unplayed.is_empty() {
+                let unplayed = std::mem::take(&mut game.unplayed);
+                game.play(&unplayed)?;
+                show(game)?;
+            }
             rest = later;
         }
         return Ok(true);

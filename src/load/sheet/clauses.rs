@@ -1,10 +1,7 @@
 //! What a table says about its sheet.
 
 use super::number::Mark;
-use crate::{
-    load::deck::same_name,
-    model::{Code, Item, Node, Problem, Shape, Span},
-};
+use crate::model::{Code, Item, Node, Problem, Shape, Span, same_name};
 
 /// Column names that tell a header from a title or a card, when the table asks for none.
 const USUAL_NAMES: [&str; 16] = [

@@ -1,11 +1,10 @@
 //! Reads delimited text, such as CSV, into a grid.
 
-use std::borrow::Cow;
-
 use super::{
     Clauses, delimiter,
     grid::Grid,
-    quotes::{self, Mended},
+    quotes::{self},
+    records::{prepare, records},
 };
 use crate::model::{Code, Item, Problem, Shape, Span, Tree};
 
@@ -28,21 +27,6 @@ pub fn read_delimited(tree: &mut Tree, file: Span, usual: u8, clauses: &Clauses)
         let mut reader = Reader { tree, text, bytes: &mended.bytes, base, delimiter, cells: Vec::new() };
         reader.grid(file, clauses)
     })
-}
-
-/// The bytes for [`records`] to read.
-pub fn prepare<'a>(text: &'a str, delimiter: u8, clauses: &Clauses) -> Mended<'a> {
-    if clauses.quotes == Some(false) {
-        Mended { bytes: Cow::Borrowed(text.as_bytes()), unclosed: None }
-    } else {
-        quotes::mend(text, delimiter)
-    }
-}
-
-pub fn records<'a>(bytes: &'a [u8], delimiter: u8, clauses: &Clauses) -> csv::Reader<&'a [u8]> {
-    let mut builder = csv::ReaderBuilder::new();
-    builder.has_headers(false).flexible(true).delimiter(delimiter).quoting(clauses.quotes != Some(false));
-    builder.from_reader(bytes)
 }
 
 struct Reader<'a> {

@@ -1,6 +1,12 @@
 //! Finds what separates the cells of delimited text.
 
-use super::{Clauses, delimited, grid::TOP_ROWS, number::is_value, quotes};
+use super::{
+    Clauses,
+    grid::TOP_ROWS,
+    number::is_value,
+    quotes,
+    records::{prepare, records},
+};
 use crate::model::{Code, Problem, Span};
 
 /// The delimiters that spreadsheets write. A general sniffer tries more, and so splits a lone column of `1/1`.
@@ -121,8 +127,8 @@ fn is_even(rows: &[Vec<String>]) -> bool {
 }
 
 fn top_rows(text: &str, delimiter: u8, clauses: &Clauses) -> Vec<Vec<String>> {
-    let mended = delimited::prepare(&text[..text.floor_char_boundary(SAMPLE_BYTES)], delimiter, clauses);
-    let records = delimited::records(&mended.bytes, delimiter, clauses).into_byte_records().flatten();
+    let mended = prepare(&text[..text.floor_char_boundary(SAMPLE_BYTES)], delimiter, clauses);
+    let records = records(&mended.bytes, delimiter, clauses).into_byte_records().flatten();
     records
         .filter(|record| !record.as_slice().trim_ascii().is_empty())
         .take(TOP_ROWS)

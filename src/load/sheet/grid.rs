@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use super::is_filled;
-use crate::model::{Item, Span, Tree};
+use crate::model::{Item, Shape, Span, Tree};
 
 /// How many rows at the top are looked at to find the delimiter, the header or the right sheet.
 pub const TOP_ROWS: usize = 50;
@@ -76,4 +75,9 @@ impl Grid {
     pub fn keep_rows(&mut self, mut keep: impl FnMut(&Row, &[Item]) -> bool) {
         self.rows.retain(|row| keep(row, &self.cells[row.cells.clone()]));
     }
+}
+
+#[inline]
+pub fn is_filled(cell: Item) -> bool {
+    cell.shape() != Shape::Null
 }

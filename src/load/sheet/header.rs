@@ -1,10 +1,12 @@
 //! Names a sheet's columns, and leaves only the rows below its header.
 
-use super::{Clauses, grid::Grid, is_filled, number::is_digits, top::Top};
-use crate::{
-    load::deck::same_name,
-    model::{Code, Item, Map, Problem, Set, Span, Tree, plural, quoted},
+use super::{
+    Clauses,
+    grid::{Grid, is_filled},
+    number::is_digits,
+    top::Top,
 };
+use crate::model::{Code, Item, Map, Problem, Set, Span, Tree, plural, quoted, same_name};
 
 #[derive(Clone, Copy)]
 pub struct Column {

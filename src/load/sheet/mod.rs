@@ -10,6 +10,7 @@ mod header;
 mod number;
 mod page;
 mod quotes;
+mod records;
 mod top;
 mod totals;
 mod workbook;
@@ -21,7 +22,7 @@ pub use delimiter::{has_usual_header, splits_into_cells};
 pub use workbook::read_workbook;
 
 use self::{grid::Grid, header::Column};
-use crate::model::{Code, Item, Problem, Problems, Shape, Tree, limits};
+use crate::model::{Code, Item, Problem, Problems, Tree, limits};
 
 /// A sheet's cards, as two lists with an object for each row.
 pub struct Sheet {
@@ -63,9 +64,4 @@ fn objects(tree: &mut Tree, grid: &Grid, columns: &[Column]) -> Item {
         objects.push(tree.object(row.span, &members));
     }
     tree.list(grid.file, &objects)
-}
-
-#[inline]
-fn is_filled(cell: Item) -> bool {
-    cell.shape() != Shape::Null
 }

@@ -2,8 +2,7 @@
 
 use super::{
     Clauses,
-    grid::{Grid, Row, TOP_ROWS},
-    is_filled,
+    grid::{Grid, Row, TOP_ROWS, is_filled},
     number::{is_digits, is_value},
 };
 use crate::model::{Code, Item, Problem, Span, Tree, quoted};

@@ -6,10 +6,7 @@ use super::{
     header::Column,
     number::{self, Mark},
 };
-use crate::{
-    load::deck::same_name,
-    model::{Code, Problem, Set, Tree, quoted},
-};
+use crate::model::{Code, Problem, Set, Tree, quoted, same_name};
 
 const TOTAL_WORDS: [&str; 18] = [
     "total",

@@ -10,10 +10,7 @@ use super::{
     grid::Grid,
     page::{Cell, Page},
 };
-use crate::{
-    load::deck::same_name,
-    model::{Code, Problem, Set, Shape, Tree, either, limits, quoted},
-};
+use crate::model::{Code, Problem, Set, Shape, Tree, either, limits, quoted, same_name};
 
 pub fn read_workbook(
     tree: &mut Tree,

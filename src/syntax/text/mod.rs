@@ -45,11 +45,13 @@ enum Level {
 }
 
 /// Each operator's sign, its kind in JSON, and its level.
-const OPERATORS: [(&str, &str, Level); 15] = [
+const OPERATORS: [(&str, &str, Level); 17] = [
     ("or", "any", Level::Or),
     ("and", "all", Level::And),
     ("==", "equal", Level::Comparison),
     ("!=", "notEqual", Level::Comparison),
+    ("is", "same", Level::Comparison),
+    ("is not", "notSame", Level::Comparison),
     ("<", "less", Level::Comparison),
     ("<=", "lessOrEqual", Level::Comparison),
     (">", "greater", Level::Comparison),

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     model::{Code, Problem, Shape, Span},
-    syntax::{Plans, validate::too_deep},
+    syntax::{Plans, outline::too_deep},
 };
 
 impl<'a> Reader<'a> {

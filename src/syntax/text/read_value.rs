@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     model::{Code, Item, Problem, Shape, Span},
-    syntax::validate::too_deep,
+    syntax::outline::too_deep,
 };
 
 /// The `name`, `in` and `condition` of `card in hand where …`.
@@ -59,7 +59,13 @@ impl<'a> Reader<'a> {
         let next_operator = |parts: &mut Parts<'a>| {
             let sign = parts.peek()?.as_str();
             let negated = sign.starts_with("not");
-            let &(_, kind, level) = OPERATORS.iter().find(|(known, ..)| *known == if negated { "in" } else { sign })?;
+            // Any space or comment may stand between the two words of an operator.
+            let sign = match sign {
+                _ if negated => "in",
+                _ if sign.starts_with("is") && sign.len() > 2 => "is not",
+                sign => sign,
+            };
+            let &(_, kind, level) = OPERATORS.iter().find(|(known, ..)| *known == sign)?;
             (level > floor).then_some((kind, level, negated))
         };
         let first = parts.needed();
@@ -172,7 +178,8 @@ impl<'a> Reader<'a> {
             Rule::literal => {
                 let value = self.datum(parts.needed())?;
                 let (kind, key) = if written.starts_with("card") { ("card", "id") } else { ("literal", "value") };
-                self.term(span, kind, &[(key, Some(value))])
+                let copy = self.maybe(parts.next(), Self::datum)?;
+                self.term(span, kind, &[(key, Some(value)), ("copy", copy)])
             }
             Rule::conditional => {
                 let parameters = parts.map(|part| self.value(part)).collect::<Read<Vec<_>>>()?;

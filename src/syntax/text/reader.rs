@@ -5,7 +5,7 @@ use pest::{Parser, error::InputLocation};
 use super::{Grammar, Rule, complaint};
 use crate::{
     model::{Item, Map, Problem, Shape, Span, Tree, limits},
-    syntax::{Plans, validate::too_deep},
+    syntax::{Plans, outline::too_deep},
 };
 
 pub type Pair<'a> = pest::iterators::Pair<'a, Rule>;

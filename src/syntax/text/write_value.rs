@@ -83,8 +83,11 @@ impl<'a> Writer<'a> {
         match kind {
             "name" if is_name(node.at("name").characters()) => self.name(node.at("name")),
             "name" => self.reference(node),
-            "card" if node.at("id").is(Shape::Object) => self.text("card") + self.datum(node.at("id")).parens(),
-            "card" => self.text(format!("card({})", quote(node.at("id").characters()))),
+            "card" => {
+                let id = node.at("id");
+                let id = if id.is(Shape::Object) { self.datum(id) } else { self.text(quote(id.characters())) };
+                self.text("card") + (id + self.clause(node, "copy", ", ", Self::datum)).parens()
+            }
             "count" => self.text("count") + self.reference(node.at("value")).parens(),
             "call" => self.call(node, &["count", "name", "card", "literal"]),
             "literal" => self.text("literal") + self.datum(node.at("value")).parens(),

@@ -3,10 +3,12 @@
 mod document;
 mod game;
 mod house;
+mod plans;
 
 pub use document::{document, mutate};
 pub use game::{Size, game};
 pub use house::house;
+pub use plans::{Purpose, games};
 
 /// A small generator that gives the same choices for a seed everywhere.
 pub struct Random(u64);

@@ -1,0 +1,234 @@
+//! What code leaves to Rust. Each helper is written once, and both back ends call it.
+
+use crate::{
+    check::{Arithmetic, Comparison, Ending, HouseFact, Route},
+    model::Value,
+};
+
+/// Each comment gives the arguments, of which there are at most four.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(not(feature = "native"), allow(dead_code, reason = "the interpreter has operations for a few"))]
+pub enum Helper {
+    /// Left, right, the operation.
+    Calculate,
+    /// Left, right, the comparison, a declared order or missing.
+    Compare,
+    /// A value, a declared order.
+    Ordinal,
+    /// Low, high. Gives the number after the last, or low if there is none.
+    RangeEnd,
+
+    /// Which fact.
+    House,
+    /// A holder, a column.
+    Field,
+    Label,
+    Named,
+    FirstCopy,
+    Player,
+    /// The offset so far, an index, the family, the axis. Gives the next offset, or after the last axis the zone.
+    Member,
+    /// A zone, how many places on.
+    Neighbour,
+    /// Two values.
+    Equal,
+    Same,
+    /// A value that must be true, false or missing. Gives whether it is true.
+    Truth,
+
+    /// A pile or a list.
+    Count,
+    Top,
+    Bottom,
+    /// A pile or a list, a number.
+    Item,
+    /// A list, a position from 0.
+    ItemAt,
+    /// A pile or a list, an item.
+    Contains,
+    /// A pile, a list or missing. Gives a list.
+    Items,
+    /// A pile, a list of piles or missing. Gives a list of piles.
+    Piles,
+    /// A card.
+    Position,
+    Beneath,
+    Upon,
+    /// A card. Gives the mask of it and those over it.
+    StackMask,
+    /// A mask of cards. Gives the mask of the zones that they lie in.
+    ZonesOf,
+
+    Push,
+    Pop,
+    Height,
+    /// A height. Takes the values above it off the stack, as a list.
+    Gather,
+    /// A height. Reverses the values above it, and gives their number.
+    Reverse,
+    /// Makes room for more offers.
+    Widen,
+    RunDry,
+
+    /// A card, a zone, the route, the zone's span.
+    MoveCard,
+    /// The same for a card, a pile or a list of cards, which may be missing.
+    MoveCards,
+    /// The same for a card and those over it.
+    MoveStack,
+    /// A count, a zone. Gives whether it has that many.
+    CanTake,
+    /// A count, a zone, a zone, the route. Gives whether there were enough.
+    Transfer,
+    /// The same, to a list of zones.
+    Deal,
+    Exchange,
+    Shuffle,
+    /// Cards, whether they go face up.
+    Flip,
+    /// The word, the value.
+    Assign,
+    /// Points, a player, the player's span.
+    Score,
+    /// How many values to take off the stack.
+    Say,
+    /// The ending, players, whether any are named.
+    End,
+    /// A party and a counterparty, each true for the house; whether it is by move.
+    Trick,
+    /// A holder, a column. A fault, if that is a card which lacks the field.
+    Blank,
+    /// A fault.
+    LostTotal,
+    /// A value. A fault.
+    CannotPerform,
+
+    /// A condition starts.
+    BeginNote,
+    /// A value that the condition read.
+    Operand,
+    /// The part that may settle it.
+    Blame,
+    /// A value, which may be a card that some player cannot see.
+    Glimpse,
+    /// Whether it held, whether it is explained.
+    EndNote,
+    /// An option, how many of its arguments to take off the stack, whether a guard has just turned them away.
+    Reject,
+    /// A guard has let its arguments through.
+    Accept,
+    /// A card.
+    Performed,
+}
+
+impl Helper {
+    #[cfg(feature = "native")]
+    pub const MOST_ARGUMENTS: usize = 4;
+
+    /// Whether all that it does is give its result: it changes nothing, and cannot fault.
+    pub fn is_harmless(self) -> bool {
+        use Helper::{
+            Beneath, Equal, FirstCopy, House, ItemAt, Label, Member, Neighbour, Same, StackMask, Upon, ZonesOf,
+        };
+        matches!(
+            self,
+            House
+                | Label
+                | FirstCopy
+                | Member
+                | Neighbour
+                | Equal
+                | Same
+                | ItemAt
+                | Beneath
+                | Upon
+                | StackMask
+                | ZonesOf
+        )
+    }
+
+    /// Whether it can add cards, so that the position's words may move.
+    #[cfg(feature = "native")]
+    pub fn makes_cards(self) -> bool {
+        self == Self::Trick
+    }
+
+    /// Whether it can change the position.
+    pub fn acts(self) -> bool {
+        use Helper::{
+            Assign, Deal, End, Exchange, Flip, MoveCard, MoveCards, MoveStack, Score, Shuffle, Transfer, Trick,
+        };
+        matches!(
+            self,
+            MoveCard
+                | MoveCards
+                | MoveStack
+                | Transfer
+                | Deal
+                | Exchange
+                | Shuffle
+                | Flip
+                | Assign
+                | Score
+                | End
+                | Trick
+        )
+    }
+}
+
+/// Something that is known before running, and is passed to a helper as one word.
+pub trait Passed: Copy {
+    fn word(self) -> Value;
+    fn from_word(word: Value) -> Self;
+}
+
+macro_rules! passed_by_number {
+    ($($name:ident: $($variant:ident),+;)+) => {$(
+        impl Passed for $name {
+            fn word(self) -> Value {
+                // The match is there so that a new variant cannot be left out.
+                match self {
+                    $(Self::$variant)|+ => Value(self as i64),
+                }
+            }
+
+            #[inline]
+            fn from_word(word: Value) -> Self {
+                [$(Self::$variant),+][word.index()]
+            }
+        }
+    )+};
+}
+
+passed_by_number! {
+    Arithmetic: Add, Subtract, Multiply, Divide, Remainder, Least, Greatest, Absolute, Floor;
+    Comparison: Less, LessOrEqual, Greater, GreaterOrEqual;
+    HouseFact: Current, Previous, Next, Count;
+    Ending: Won, Lost, Drawn, Stuck, Finished;
+}
+
+impl Passed for Route {
+    fn word(self) -> Value {
+        let flags = [
+            self.up_to,
+            self.from_bottom,
+            self.to_bottom,
+            self.one_by_one,
+            self.face_up.is_some(),
+            self.face_up == Some(true),
+        ];
+        Value(flags.into_iter().rfold(0, |word, flag| word << 1 | i64::from(flag)))
+    }
+
+    #[inline]
+    fn from_word(word: Value) -> Self {
+        let flag = |bit: u32| word.0 >> bit & 1 == 1;
+        Self {
+            up_to: flag(0),
+            from_bottom: flag(1),
+            to_bottom: flag(2),
+            one_by_one: flag(3),
+            face_up: flag(4).then(|| flag(5)),
+        }
+    }
+}

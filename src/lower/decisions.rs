@@ -1,0 +1,439 @@
+//! Lowers decisions: listing offers from guards, and going on with the move that is played.
+
+use super::{
+    advice::List,
+    builder::{MISSING, NONE},
+    expand::free_locals,
+    fold::needs_the_copy,
+    lists::Visit,
+    lowerer::{Lowerer, Purpose, Scope},
+    outlook::Decisions,
+    plans::Context,
+};
+use crate::{
+    check::{Action, Answer, Binder, Expression, Kinds, Local, Offer, Plan, Term, Type},
+    ir::{Bitwise, Control, DecisionFacts, Exit, Frame, Instruction, Label, Operand, OptionFacts, Signal, Test},
+    model::{OrderedMap, Set, Value, descend},
+    state::Point,
+};
+
+/// One decision, as it is being lowered. Its offers may be listed in several ways, and each option's plan is
+/// written once, after them all.
+struct Menu<'a, 'o> {
+    frame: Frame,
+    head: Point,
+    /// By the calls that lead to each, and then its own address.
+    options: OrderedMap<Vec<usize>, Pending<'a>>,
+    path: Vec<usize>,
+    /// The locals that have been bound since the head, with whether each is a part of a move's spelling.
+    bound: Vec<(Local, bool)>,
+    /// The player that a `choose` names.
+    player: Option<Term>,
+    list: List,
+    context: Context<'o>,
+    /// The alternatives that the present listing is a trial of.
+    trials: Vec<Value>,
+    /// The signals that carry the decision's facts, which are known only at the end.
+    signals: Vec<(u32, MakeSignal)>,
+    may_repeat: bool,
+}
+
+type MakeSignal = fn(DecisionFacts) -> Signal;
+
+/// An option whose plan is still to be written.
+struct Pending<'a> {
+    offer: &'a Offer,
+    number: usize,
+    entry: Label,
+    scope: Scope,
+    /// Which of the menu's bound locals it is passed, and those and its parameters as its scope has them.
+    carried: Vec<usize>,
+    arguments: Vec<Local>,
+    is_tried: bool,
+    trials: Set<Value>,
+}
+
+/// The names of the options that some part of a decision can offer.
+type Names<'a> = Set<&'a str>;
+
+impl<'a> Lowerer<'a> {
+    pub fn decision(&mut self, plan: &'a Plan, scope: &mut Scope, context: Context<'_>) {
+        let frame = self.code.frame();
+        let ((head, entry), [listing, halt, after]) = (self.code.entry(frame), [(); 3].map(|()| self.code.label()));
+        let mut menu = Menu {
+            frame,
+            head,
+            options: OrderedMap::default(),
+            path: Vec::new(),
+            bound: Vec::new(),
+            player: None,
+            list: List::Legal,
+            context: Context { fallback: None, ..context },
+            trials: Vec::new(),
+            signals: Vec::new(),
+            may_repeat: false,
+        };
+        let ahead = self.code.load(Control::Ahead.cell());
+        self.code.branch(Test::Equal, ahead, Control::HALT.into(), halt, listing);
+        self.code.start(halt);
+        self.yield_at(&mut menu, Signal::Reached);
+        self.code.start(entry);
+        self.code.place(listing);
+        self.lists(plan, scope, &mut menu);
+        let looks_ahead = menu.options.values().any(|option| self.module.options[option.number].looks_ahead);
+        let facts = DecisionFacts {
+            head: menu.head,
+            is_tried: context.is_tried,
+            looks_ahead,
+            may_repeat: menu.may_repeat,
+            span: plan.span,
+        };
+        menu.signals.iter().for_each(|&(signal, make)| self.module.signals[signal as usize] = make(facts));
+        for option in menu.options.into_values() {
+            self.option_plan(option, menu.context);
+            self.code.jump(after);
+        }
+        self.code.start(after);
+    }
+
+    fn yield_at(&mut self, menu: &mut Menu<'a, '_>, make: MakeSignal) {
+        let signal = self.signal(Signal::Done);
+        menu.signals.push((signal, make));
+        self.code.signal(signal, Some(menu.frame));
+    }
+
+    /// Lowers each of the lists that the program makes.
+    fn lists(&mut self, plan: &'a Plan, scope: &mut Scope, menu: &mut Menu<'a, '_>) {
+        let lists = if self.purpose == Purpose::Search { &List::ALL[..] } else { &List::ALL[..1] };
+        let labels: Vec<Label> = lists.iter().map(|_| self.code.label()).collect();
+        if let [only] = labels[..] {
+            self.code.jump(only);
+        } else {
+            let value = self.code.load(Control::List.cell());
+            self.code.end(Exit::Switch { value, cases: labels.clone(), default: labels[0] });
+        }
+        for (&list, label) in lists.iter().zip(labels) {
+            self.code.start(label);
+            menu.list = list;
+            self.offers(plan, scope, menu, true);
+            self.yield_at(menu, Signal::Listed);
+        }
+    }
+
+    /// Lowers the listing of some part of a decision. With `is_first`, nothing has been offered before it.
+    fn offers(&mut self, plan: &'a Plan, scope: &mut Scope, menu: &mut Menu<'a, '_>, is_first: bool) -> Names<'a> {
+        self.depth += 1;
+        let names = if self.grow(1, 0, plan.span) {
+            descend(|| self.offers_of(plan, scope, menu, is_first))
+        } else {
+            Names::default()
+        };
+        self.depth -= 1;
+        names
+    }
+
+    fn offers_of(&mut self, plan: &'a Plan, scope: &mut Scope, menu: &mut Menu<'a, '_>, is_first: bool) -> Names<'a> {
+        let (bound, mut names) = (menu.bound.len(), Names::default());
+        match &plan.action {
+            Action::Offer(offer) => {
+                self.offer(offer, plan, scope, menu);
+                names.insert(&offer.name);
+            }
+            Action::Let { local, value } => {
+                let value = self.carried(value, scope, menu);
+                scope.set(*local, value);
+                return names;
+            }
+            Action::Sequence { plans } => names = self.offers_of_all(plans, scope, menu, is_first),
+            Action::Choose { by, plans } => {
+                let player = by.as_ref().map(|by| self.carried(by, scope, menu)).or_else(|| menu.player.clone());
+                let outer = std::mem::replace(&mut menu.player, player);
+                names = self.offers_of_all(plans, scope, menu, is_first);
+                menu.player = outer;
+            }
+            Action::If { condition, then, otherwise } => {
+                self.if_else(condition, scope, &mut |lowerer, scope, holds| {
+                    names.extend(lowerer.offers(if holds { then } else { otherwise }, scope, menu, is_first));
+                })
+            }
+            Action::For { binder, body } => {
+                let binder = self.written_out_binder(binder, scope);
+                menu.may_repeat |= self.may_be_spelled_alike(&binder.list);
+                menu.bound.push((binder.item, true));
+                self.each_where(&binder, self.visit(), &mut |lowerer, _| {
+                    names.extend(lowerer.offers(body, scope, menu, false))
+                });
+            }
+            Action::Otherwise { alternatives } => names = self.first_with_a_way(alternatives, scope, menu, is_first),
+            Action::Call(call) => {
+                let arguments: Vec<Term> =
+                    call.arguments.iter().map(|argument| self.carried(argument, scope, menu)).collect();
+                names = self.offers_of_routine(call.routine, arguments, plan, menu, is_first);
+            }
+            Action::Perform { card, cases, .. } => {
+                // The card's own local is found again in a scope of its own.
+                let card = self.carried(card, scope, menu);
+                let this = Term::local(Local::THIS, card.of, card.span);
+                self.performance(&this, cases, &mut Scope::new([card]), plan.span, &mut |lowerer, case, this| {
+                    names.extend(lowerer.offers_of_routine(case.routine, vec![this], plan, menu, is_first));
+                });
+            }
+            _ => unreachable!("checking lets nothing else stand among options"),
+        }
+        menu.bound.truncate(bound);
+        names
+    }
+
+    fn offers_of_all(
+        &mut self,
+        plans: &'a [Plan],
+        scope: &mut Scope,
+        menu: &mut Menu<'a, '_>,
+        is_first: bool,
+    ) -> Names<'a> {
+        let mut names = Names::default();
+        for plan in plans {
+            for name in self.offers(plan, scope, menu, is_first && names.is_empty()) {
+                menu.may_repeat |= !names.insert(name);
+            }
+        }
+        names
+    }
+
+    fn offers_of_routine(
+        &mut self,
+        routine: usize,
+        arguments: Vec<Term>,
+        site: &Plan,
+        menu: &mut Menu<'a, '_>,
+        is_first: bool,
+    ) -> Names<'a> {
+        menu.path.push(std::ptr::from_ref(site).addr());
+        let names = self.offers(self.rules.plan(routine), &mut Scope::new(arguments), menu, is_first);
+        menu.path.pop();
+        names
+    }
+
+    /// Computes a value on the way to some options, whose moves carry it if their plans need it.
+    fn carried(&mut self, term: &Term, scope: &mut Scope, menu: &mut Menu<'a, '_>) -> Term {
+        let (count, term) = (self.local_count, self.computed_once(term, scope));
+        if let Expression::Local(local) = term.expression
+            && local.0 > count
+        {
+            menu.bound.push((local, false));
+        }
+        term
+    }
+
+    /// The offers of the first alternative that has an option which can get to its own end.
+    fn first_with_a_way(
+        &mut self,
+        alternatives: &'a [Plan],
+        scope: &mut Scope,
+        menu: &mut Menu<'a, '_>,
+        is_first: bool,
+    ) -> Names<'a> {
+        let (after, outer, mut names) = (self.code.label(), menu.context, Names::default());
+        let before = if is_first { NONE } else { self.code.load(Control::MoveCount.cell()) };
+        for (position, plan) in alternatives.iter().enumerate() {
+            let (next, is_last) = (self.code.label(), position + 1 == alternatives.len());
+            menu.context.is_tried = outer.is_tried || !is_last;
+            // Offers alone do not show a way if their plans can fail, nor does a list that advice has thinned.
+            let needs_a_trial = !is_last && (menu.list != List::Legal || outer.outlooks.has_a_risky_option(plan));
+            if needs_a_trial {
+                self.trial(plan, scope, menu, next);
+            }
+            names.extend(self.offers(plan, scope, menu, is_first));
+            if !is_last && !needs_a_trial {
+                let count = self.code.load(Control::MoveCount.cell());
+                self.code.leave_if_equal(count, before, next);
+            }
+            self.code.jump(after);
+            self.code.start(next);
+        }
+        menu.context = outer;
+        self.code.place(after);
+        names
+    }
+
+    /// Goes on if an alternative has a way, and otherwise to a block.
+    fn trial(&mut self, plan: &'a Plan, scope: &mut Scope, menu: &mut Menu<'a, '_>, otherwise: Label) {
+        let (tag, frame) = (self.fresh_tag(), self.code.frame());
+        let [inside, passed, failed] = [(); 3].map(|()| self.code.entry(frame));
+        let signal = self.signal(Signal::Probe { tag, inside: inside.0, passed: passed.0, failed: failed.0 });
+        self.code.signal(signal, Some(frame));
+        self.code.start(inside.1);
+        let list = std::mem::replace(&mut menu.list, List::Legal);
+        menu.trials.push(tag);
+        self.offers(plan, scope, menu, true);
+        menu.trials.pop();
+        menu.list = list;
+        self.yield_at(menu, Signal::Listed);
+        self.code.start(failed.1);
+        self.code.jump(otherwise);
+        self.code.start(passed.1);
+    }
+
+    fn visit(&self) -> Visit {
+        if self.purpose == Purpose::Search { Visit::AnyOrder } else { Visit::InOrder }
+    }
+
+    fn may_be_spelled_alike(&self, list: &Term) -> bool {
+        // A constant list holds only the first card of each definition.
+        let is_constant = list.kinds() == Kinds::LIST && list.constant().is_some();
+        let may_hold_copies = self.layout.has_copies && !is_constant;
+        !self.is_distinct(list) || (may_hold_copies && list.of.member().own.kinds.meets(Kinds::CARD | Kinds::LIST))
+    }
+
+    /// Lowers one option's guards, with the advice on it.
+    fn offer(&mut self, offer: &'a Offer, plan: &Plan, scope: &mut Scope, menu: &mut Menu<'a, '_>) {
+        let mut parameters: Vec<Binder> =
+            offer.parameters.iter().map(|binder| self.written_out_binder(binder, scope)).collect();
+        for (written, binder) in offer.parameters.iter().zip(&mut parameters) {
+            if self.folds && !tells_copies_apart(offer, written.item) {
+                self.forget_copies(&mut binder.list);
+            }
+        }
+        let mut locals: Vec<Local> = parameters.iter().map(|binder| binder.item).collect();
+        if let Some((mut answer, kind)) = offer.free {
+            self.rename(&mut answer, Type::any(if kind == Answer::Text { Kinds::TEXT } else { Kinds::NUMBER }), scope);
+            locals.push(answer);
+        }
+        let key = [&menu.path[..], &[std::ptr::from_ref(plan).addr()]].concat();
+        if !menu.options.contains_key(&key) {
+            let pending = self.register(offer, plan, scope, &locals, menu);
+            menu.options.insert(key.clone(), pending);
+        }
+        menu.may_repeat |= parameters.iter().any(|binder| self.may_be_spelled_alike(&binder.list));
+        let pending = &mut menu.options[&key];
+        pending.trials.extend(&menu.trials);
+        let (option, after) = (pending.number, self.code.label());
+        let mut words: Vec<Operand> =
+            pending.carried.iter().map(|&position| self.locals[&menu.bound[position].0].0).collect();
+        let mut condition = self.written_out(&offer.condition, scope);
+        self.advise(offer, menu.list, &mut condition, &mut parameters, scope);
+        if condition.constant() == Some(Value::FALSE) && self.folds {
+            return;
+        }
+        self.option_guard(&condition, option, &words, after);
+        let player = offer.by.as_ref().map(|by| self.written_out(by, scope)).or_else(|| menu.player.clone());
+        words.insert(0, player.map_or(MISSING, |player| self.value(&player)));
+        self.parameters(option, &parameters, &mut words);
+        self.code.place(after);
+    }
+
+    fn register(
+        &mut self,
+        offer: &'a Offer,
+        plan: &Plan,
+        scope: &Scope,
+        parameters: &[Local],
+        menu: &mut Menu<'a, '_>,
+    ) -> Pending<'a> {
+        let mut read = Set::default();
+        offer.body.visit(&mut |plan| {
+            let meanings = plan.terms().into_iter().flat_map(free_locals).filter_map(|local| scope.get(local));
+            read.extend(meanings.flat_map(free_locals));
+        });
+        let is_carried = |&position: &usize| menu.bound[position].1 || read.contains(&menu.bound[position].0);
+        let carried: Vec<usize> = (0..menu.bound.len()).filter(is_carried).collect();
+        let own =
+            carried.iter().map(|&position| menu.bound[position]).chain(parameters.iter().map(|&local| (local, true)));
+        let (arguments, mut spelled): (Vec<Local>, Vec<bool>) = own.unzip();
+        if parameters.is_empty() {
+            spelled.push(false);
+        }
+        self.pass_arguments(spelled.len());
+        let (Context { outlooks, may_fail_after, is_tried, .. }, (body, entry)) =
+            (menu.context, self.code.entry(menu.frame));
+        let looks_ahead = outlooks.of(&offer.body, Decisions::AreTried).may_fail_with(may_fail_after);
+        let risks = |(position, binder): (usize, &Binder)| {
+            Some((carried.len() + position, outlooks.risks_of_performing(&offer.body, binder.item, may_fail_after)?))
+        };
+        let risky_plans = offer.parameters.iter().enumerate().filter(|_| looks_ahead).find_map(risks);
+        let ahead = if looks_ahead && outlooks.asks(&offer.body) { self.fresh_tag() } else { Control::HALT };
+        let (name, prompt, free) = (offer.name.clone(), offer.prompt.clone(), offer.free.map(|(_, answer)| answer));
+        self.module.options.push(OptionFacts {
+            name,
+            body,
+            spelled,
+            free,
+            prompt,
+            looks_ahead,
+            risky_plans,
+            ahead,
+            span: plan.span,
+        });
+        let number = self.module.options.len() - 1;
+        Pending { offer, number, entry, scope: scope.clone(), carried, arguments, is_tried, trials: Set::default() }
+    }
+
+    /// Loops over an option's parameters. `words` has the player and the arguments so far. A last parameter that is a
+    /// set is offered all at once.
+    fn parameters(&mut self, option: usize, parameters: &[Binder], words: &mut Vec<Operand>) {
+        let offer = |lowerer: &mut Self, words: &[Operand], first: Operand, mask: Operand| {
+            lowerer.code.emit(Instruction::Offer { option, words: words.to_vec(), first, mask });
+        };
+        let (one, visit) = (Operand::number(1), self.visit());
+        let Some((binder, later)) = parameters.split_first() else { return offer(self, words, MISSING, one) };
+        if let Some((mask, set)) = later.is_empty().then(|| self.sifted(binder)).flatten() {
+            let (first, after) = (set.universe.first, self.code.label());
+            if !set.in_order && visit == Visit::InOrder {
+                // One move has no order.
+                let (whole, lowered) = (self.code.label(), self.code.bitwise(Bitwise::Add, mask, Value(-1).into()));
+                self.code.leave_unless(Test::Meets, mask, lowered, whole);
+                self.each_among(&binder.list, mask, first, &mut |lowerer, item| offer(lowerer, words, item, one));
+                self.code.jump(after);
+                self.code.start(whole);
+            }
+            offer(self, words, first.into(), mask);
+            return self.code.place(after);
+        }
+        let go_on = |lowerer: &mut Self, item: Operand, words: &mut Vec<Operand>| {
+            if later.is_empty() {
+                return offer(lowerer, words, item, one);
+            }
+            words.push(item);
+            descend(|| lowerer.parameters(option, later, words));
+            words.pop();
+        };
+        if !self.observes() {
+            return self.each_where(binder, visit, &mut |lowerer, item| go_on(lowerer, item, words));
+        }
+        self.reject(option, &words[1..], false, binder.list.span);
+        self.each(&binder.list, visit, &mut |lowerer, item| {
+            let next = lowerer.code.label();
+            lowerer.bind(binder.item, item);
+            lowerer.option_guard(&binder.condition, option, &[&words[1..], &[item]].concat(), next);
+            go_on(lowerer, item, words);
+            lowerer.code.place(next);
+        });
+    }
+
+    fn option_plan(&mut self, mut option: Pending<'a>, context: Context<'_>) {
+        self.code.start(option.entry);
+        for (number, &local) in option.arguments.iter().enumerate() {
+            let argument = self.code.load(Control::argument(number));
+            self.bind(local, argument);
+        }
+        self.plan(&option.offer.body, &mut option.scope, Context { is_tried: option.is_tried, ..context });
+        let mut trials = Vec::from_iter(option.trials);
+        trials.sort_unstable();
+        trials.into_iter().for_each(|tag| self.end_of_alternative(tag));
+        let ahead = self.module.options[option.number].ahead;
+        if ahead != Control::HALT {
+            self.if_sought([Control::Ahead, Control::AheadCalls], ahead, |lowerer| {
+                lowerer.code.store(Control::Ahead.cell(), Control::HALT.into())
+            });
+        }
+    }
+}
+
+/// Whether it could matter to an option which copy of a card one of its parameters is.
+fn tells_copies_apart(offer: &Offer, parameter: Local) -> bool {
+    let guards = offer.parameters.iter().flat_map(|binder| [&binder.list, &binder.condition]);
+    let advice = offer.advice.iter().map(|(_, condition)| condition);
+    let mut terms: Vec<&Term> = guards.chain(advice).chain(&offer.by).collect();
+    offer.body.visit(&mut |plan| terms.extend(plan.terms()));
+    terms.into_iter().any(|term| needs_the_copy(term, parameter))
+}

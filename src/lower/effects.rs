@@ -1,0 +1,169 @@
+//! Lowers the plans that change the table.
+
+use super::{
+    builder::{MISSING, NONE},
+    lowerer::{Lowerer, Scope},
+    plans::Context,
+};
+use crate::{
+    check::{Ending, Expression, Function, Kinds, Route, Term},
+    ir::{Cell, Control, Helper, Instruction, Operand, Passed, Signal, Test},
+    model::{Span, Value},
+};
+
+/// The turns of a loop that a change counts as, so that fuel bounds the history too.
+const WEIGHT_OF_A_CHANGE: usize = 32;
+
+impl Lowerer<'_> {
+    fn operand(&mut self, term: &Term, scope: &mut Scope) -> Operand {
+        let term = self.written_out(term, scope);
+        self.value(&term)
+    }
+
+    fn act(&mut self, helper: Helper, arguments: &[Operand], span: Span) -> Operand {
+        self.unmetered += WEIGHT_OF_A_CHANGE;
+        self.code.call(helper, arguments, span)
+    }
+
+    /// Calls a helper with the values of some terms, and then some constants.
+    pub fn effect(&mut self, helper: Helper, terms: &[&Term], constants: &[Value], scope: &mut Scope, span: Span) {
+        let mut arguments: Vec<Operand> = terms.iter().map(|term| self.operand(term, scope)).collect();
+        arguments.extend(constants.iter().map(|&constant| Operand::from(constant)));
+        self.act(helper, &arguments, span);
+    }
+
+    pub fn trick(&mut self, sides: [&Option<Term>; 2], moves: bool, scope: &mut Scope, span: Span) {
+        let [party, counterparty] = sides.map(|side| match side {
+            // True stands for the house, so whatever may be true is first shown to be a pile.
+            Some(side) if !side.kinds().within(Kinds::ZONE) => {
+                self.operand(&side.clone().apply(Function::Named, side.of), scope)
+            }
+            Some(side) => self.operand(side, scope),
+            None => Value::TRUE.into(),
+        });
+        self.act(Helper::Trick, &[party, counterparty, Value::boolean(moves).into()], span);
+    }
+
+    pub fn movement(&mut self, cards: &Term, to: &Term, route: Route, scope: &mut Scope) {
+        let written = self.written_out(cards, scope);
+        let (helper, cards) = match written.operand_of(Function::Stack) {
+            Some(lowest) => (Helper::MoveStack, lowest),
+            None if cards.kinds().meets(Kinds::LIST | Kinds::ZONE) => (Helper::MoveCards, &written),
+            None => (Helper::MoveCard, &written),
+        };
+        let arguments =
+            [self.value(cards), self.operand(to, scope), route.word().into(), Value(to.span.packed()).into()];
+        self.act(helper, &arguments, written.span);
+    }
+
+    pub fn transfer(
+        &mut self,
+        count: Option<&Term>,
+        [from, to]: [&Term; 2],
+        route: Route,
+        scope: &mut Scope,
+        context: Context<'_>,
+        span: Span,
+    ) {
+        let helper = if to.kinds() == Kinds::LIST { Helper::Deal } else { Helper::Transfer };
+        let route = Route { up_to: route.up_to || count.is_none(), ..route };
+        let count = count.map_or(Value(i64::MAX).into(), |count| self.operand(count, scope));
+        let (from, to) = (self.operand(from, scope), self.written_out(to, scope));
+        if route.up_to {
+            let to = self.value(&to);
+            self.act(helper, &[count, from, to, route.word().into()], span);
+            return;
+        }
+        let next = self.code.label();
+        self.or_fail(span, context, |lowerer, failed| {
+            // Where the cards go is not asked if there are too few.
+            if !lowerer.is_safe(&to) {
+                let has_enough = lowerer.code.call(Helper::CanTake, &[count, from], span);
+                lowerer.code.leave_unless(Test::Equal, has_enough, Value::TRUE.into(), failed);
+            }
+            let to = lowerer.value(&to);
+            let had_enough = lowerer.act(helper, &[count, from, to, route.word().into()], span);
+            lowerer.branch_on(had_enough, next, failed);
+        });
+        self.code.start(next);
+    }
+
+    /// A way that comes to chance has got through.
+    pub fn shuffle(&mut self, pile: &Term, scope: &mut Scope, span: Span) {
+        let (looking, real) = (self.code.load(Control::Looking.cell()), self.code.label());
+        self.code.leave_if_equal(looking, NONE, real);
+        self.code.signal(Signal::THROUGH, None);
+        self.code.start(real);
+        self.effect(Helper::Shuffle, &[pile], &[], scope, span);
+    }
+
+    pub fn assignment(&mut self, variable: usize, value: &Term, scope: &mut Scope) {
+        let (word, stored) = (self.layout.variable(variable), self.operand(value, scope));
+        if value.kinds().meets(Kinds::NUMBER) {
+            self.refuse_a_blank(variable, value, stored, scope);
+        }
+        self.unmetered += WEIGHT_OF_A_CHANGE;
+        self.code.emit(Instruction::Assign { word, value: stored });
+    }
+
+    /// Stored arithmetic may not be missing because of a card's blank field, nor turn a running total into missing.
+    fn refuse_a_blank(&mut self, variable: usize, value: &Term, stored: Operand, scope: &mut Scope) {
+        fn has_arithmetic(term: &Term) -> bool {
+            match &term.expression {
+                Expression::Conditional { then, otherwise, .. } => has_arithmetic(then) || has_arithmetic(otherwise),
+                expression => matches!(expression, Expression::Arithmetic { .. }),
+            }
+        }
+        // Folding would hide a blank field of a card that is named.
+        let quickness = (std::mem::take(&mut self.folds), std::mem::take(&mut self.optimises));
+        let value = self.written_out(value, scope);
+        if has_arithmetic(&value) {
+            let sound = self.code.label();
+            self.code.leave_unless(Test::Equal, stored, MISSING, sound);
+            self.within_query(|lowerer| lowerer.refuse_blank_fields(&value, false));
+            let reads_itself = value.any(&mut |part| part.expression == Expression::Variable(variable));
+            if reads_itself && matches!(value.expression, Expression::Arithmetic { .. }) {
+                let total = self.code.load(Cell::State(self.layout.variable(variable)));
+                self.leave_if_missing(total, sound);
+                self.code.call(Helper::LostTotal, &[], value.span);
+            }
+            self.code.place(sound);
+        }
+        (self.folds, self.optimises) = quickness;
+    }
+
+    fn refuse_blank_fields(&mut self, term: &Term, is_in_arithmetic: bool) {
+        match &term.expression {
+            Expression::Field { holder, column } if is_in_arithmetic => {
+                let holder = self.value(holder);
+                self.code.call(Helper::Blank, &[holder, Operand::number(*column)], term.span);
+            }
+            Expression::Arithmetic { parts, .. } => parts.iter().for_each(|part| self.refuse_blank_fields(part, true)),
+            Expression::Conditional { condition, then, otherwise } => {
+                self.either(
+                    |lowerer, yes, no| lowerer.branch(condition, yes, no),
+                    |lowerer, holds| {
+                        lowerer.refuse_blank_fields(if holds { then } else { otherwise }, is_in_arithmetic);
+                        NONE
+                    },
+                );
+            }
+            _ => {}
+        }
+    }
+
+    pub fn speech(&mut self, values: &[Term], scope: &mut Scope, span: Span) {
+        for value in values {
+            let value = self.operand(value, scope);
+            self.code.call(Helper::Push, &[value], span);
+        }
+        self.unmetered += WEIGHT_OF_A_CHANGE;
+        self.code.call(Helper::Say, &[Operand::number(values.len())], span);
+    }
+
+    pub fn ending(&mut self, ending: Ending, players: Option<&Term>, scope: &mut Scope, span: Span) {
+        let named = players.map_or(MISSING, |players| self.operand(players, scope));
+        self.act(Helper::End, &[ending.word().into(), named, Value::boolean(players.is_some()).into()], span);
+        self.code.signal(Signal::DONE, None);
+    }
+}

@@ -1,0 +1,37 @@
+//! The checked tree to IR. This is the only place that says what a construct means.
+//!
+//! Every construct has one plain translation (`values`, `conditions`, `lists`, `plans`, `decisions`). In a game, four
+//! things make it quicker and change no result: constants are folded (`fold`), what depends only on a few cards or
+//! piles is looked up (`tables`), a guard is applied to all its candidates at once (`sets`, `sieves`), and what a loop
+//! does not change is computed before it (`loops`). An observed program has none of those, and has `probes`.
+
+mod advice;
+mod builder;
+mod conditions;
+mod constants;
+mod decisions;
+mod effects;
+mod expand;
+mod fold;
+mod lists;
+mod loops;
+mod lowerer;
+mod outlook;
+mod plans;
+mod probes;
+mod program;
+mod queries;
+mod ranges;
+mod reach;
+mod safety;
+mod selects;
+mod sets;
+mod sieves;
+mod tables;
+mod values;
+
+pub use advice::{List, Measures};
+pub use constants::Constants;
+pub use lowerer::{Mistake, Purpose};
+pub use program::{Lowered, lower};
+pub use reach::{Reach, reach};

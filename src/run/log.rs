@@ -1,0 +1,42 @@
+//! What a program's probes write down, for explanations and coverage.
+
+use crate::model::{Set, Span, Value};
+
+/// How one condition came out.
+#[derive(Clone, Debug, Default)]
+pub struct Note {
+    pub span: Span,
+    pub holds: bool,
+    pub operands: Vec<(Span, Value)>,
+    /// The part of the condition that settled it.
+    pub blame: Span,
+    /// The cards that it read, each with where it lay and whether it was face down.
+    pub glimpsed: Vec<(Option<usize>, bool)>,
+}
+
+/// Why an option, with these arguments so far, was not offered.
+#[derive(Clone, Debug)]
+pub struct Rejection {
+    pub option: usize,
+    pub arguments: Vec<Value>,
+    pub note: Option<Note>,
+    /// The condition or the plan that failed; or else the list that the next argument comes from.
+    pub span: Span,
+    /// Whether its guards held, and its plan could not get through.
+    pub was_tried: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Log {
+    pub notes: Vec<Note>,
+    /// Why the last decision that was listed left out what it did, if that is wanted.
+    pub rejections: Option<Vec<Rejection>>,
+    /// Each way that each condition has come out.
+    pub outcomes: Set<(Span, bool)>,
+    /// The cards whose plans `perform` has run.
+    pub performed: Set<u32>,
+    /// The note that is being taken.
+    pub(super) current: Note,
+    /// Where a plan that was being looked through last failed.
+    pub(super) failure: Span,
+}

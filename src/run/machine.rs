@@ -1,0 +1,108 @@
+//! A state, with the working memory that it takes to run code on it.
+
+use std::sync::Arc;
+
+use super::{Fault, Log, Moves};
+use crate::{
+    check::Rules,
+    ir::Control,
+    model::{Value, limits},
+    state::State,
+};
+
+/// Computed values are not looked through for those that nothing holds until they take this much.
+const LEAST_COLLECTED: usize = 1 << 17;
+
+#[derive(Clone)]
+pub struct Machine {
+    pub state: State,
+    pub rules: Arc<Rules>,
+    /// The controls, the arguments, and then the offers of the last decision that was listed.
+    pub(super) work: Vec<Value>,
+    pub(super) offers_start: usize,
+    /// The interpreter's registers, which end with the constants of one program.
+    pub(super) registers: Vec<Value>,
+    pub(super) prepared_for: u64,
+    /// Lists of moves that are not in use, kept for their room.
+    pub(super) spare_lists: Vec<Moves>,
+    pub(super) spare_hashes: Vec<(u64, u32)>,
+    /// How many decisions ahead a way is being looked for, and whether one went as far as it may.
+    pub(super) lookahead: usize,
+    pub(super) cut_short: bool,
+    /// The operations that a step may take.
+    pub allowance: i64,
+    pub(super) fault: Option<Box<Fault>>,
+    /// How conditions came out, for a program that has probes.
+    pub log: Option<Box<Log>>,
+    /// Whether nothing but the state holds computed values, so that they may be collected between steps.
+    pub collects_in_passing: bool,
+    collect_at: usize,
+}
+
+impl Machine {
+    pub fn new(state: State, rules: Arc<Rules>) -> Self {
+        Self {
+            state,
+            rules,
+            work: vec![Value(0); Control::COUNT],
+            offers_start: Control::COUNT,
+            registers: Vec::new(),
+            prepared_for: 0,
+            spare_lists: Vec::new(),
+            spare_hashes: Vec::new(),
+            lookahead: 0,
+            cut_short: false,
+            allowance: limits::STEPS as i64,
+            fault: None,
+            log: None,
+            collects_in_passing: false,
+            collect_at: LEAST_COLLECTED,
+        }
+    }
+
+    /// A machine at this position, with no past and nobody watching.
+    pub fn without_past(&self) -> Self {
+        Self { allowance: self.allowance, ..Self::new(self.state.without_past(), self.rules.clone()) }
+    }
+
+    #[inline(always)]
+    pub(super) fn control(&self, control: Control) -> Value {
+        self.work[control as usize]
+    }
+
+    #[inline(always)]
+    pub(super) fn set_control(&mut self, control: Control, value: Value) {
+        self.work[control as usize] = value;
+    }
+
+    /// The operations that the last step had left.
+    pub fn fuel(&self) -> i64 {
+        self.control(Control::Fuel).0
+    }
+
+    /// Whether enough values have been computed that [`Machine::collect`] is worth its time.
+    #[inline]
+    pub fn has_litter(&self) -> bool {
+        self.state.pool.bytes() >= self.collect_at
+    }
+
+    /// Forgets the lists and decimals that neither the state nor `others` hold.
+    #[cold]
+    pub fn collect(&mut self, others: impl Iterator<Item = Value>) {
+        self.state.collect(others.chain(self.work.iter().copied()));
+        let (held, past) = (self.state.pool.bytes(), self.state.history_size());
+        self.collect_at = LEAST_COLLECTED + held + (held + 8 * past).min(limits::VALUE_BYTES / 8);
+    }
+
+    #[inline]
+    pub(super) fn with_log(&mut self, write: impl FnOnce(&mut Log)) {
+        if let Some(log) = &mut self.log {
+            write(log);
+        }
+    }
+
+    #[inline]
+    pub(super) fn note_count(&self) -> usize {
+        self.log.as_ref().map_or(0, |log| log.notes.len())
+    }
+}

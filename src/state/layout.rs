@@ -1,0 +1,209 @@
+//! Which word of a position holds what.
+//!
+//! First come the [`Word`]s, then the variables, a mask for each family, a record for each zone and a record for
+//! each card. After the zones, and after the cards, is one more record that says what is true of a missing one. So
+//! a read needs no branch: an index that is out of range is replaced by that one.
+
+use crate::{
+    check::{Family, Rules},
+    model::Value,
+};
+
+/// The words that every position has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Word {
+    /// How many random numbers the shuffles have used.
+    Draws,
+    CardCount,
+    /// Which `again` the running plan has passed, or 0.
+    Again,
+    /// How many calls the running plan is inside.
+    Calls,
+    /// The cards that are face down, and those on top of a linked zone, as masks.
+    FaceDown,
+    Tops,
+    /// The zones that hold a card, as a mask.
+    Occupied,
+}
+
+const WORDS: usize = Word::Occupied as usize + 1;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ZoneWord {
+    Top,
+    Bottom,
+    Count,
+    Mask,
+    Score,
+    /// Its [`Keeping`], and above that the word of its family's mask.
+    Traits,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum CardWord {
+    Zone,
+    /// The cards next to it in a linked zone.
+    Below,
+    Above,
+    FaceUp,
+    Definition,
+}
+
+/// How a zone's cards are kept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Keeping {
+    /// Linked, in the order in which they were laid.
+    Ordered,
+    /// Linked, in the order of their definitions.
+    Sorted,
+    /// Sorted, where the mask alone says it all.
+    Masked,
+}
+
+/// Something that a plan sets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Holder {
+    Variable(usize),
+    Score(usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Layout {
+    /// Whether cards can be made, so that their number is not fixed.
+    pub grows: bool,
+    /// Whether two cards can be copies of one definition.
+    pub has_copies: bool,
+    /// Whether every set of cards fits in a word. Only then are their masks kept.
+    pub masks_cards: bool,
+    /// A mask of zones has a bit for this one and the 63 after it.
+    pub first_masked_zone: usize,
+    pub zone_count: usize,
+    players: usize,
+    families: usize,
+    zones: usize,
+    cards: usize,
+}
+
+impl Layout {
+    pub const ZONE_WIDTH: usize = ZoneWord::Traits as usize + 1;
+    pub const CARD_WIDTH: usize = CardWord::Definition as usize + 1;
+
+    pub fn new(rules: &Rules, grows: bool) -> Self {
+        let (zone_count, families) = (rules.zones.all.len(), WORDS + rules.variables.len());
+        let zones = families + rules.zones.families.len();
+        let largest = rules
+            .zones
+            .families
+            .iter()
+            .filter(|family| family.zones.len() <= 64)
+            .max_by_key(|family| family.zones.len());
+        Self {
+            grows,
+            has_copies: grows || rules.cards.has_copies(),
+            masks_cards: !grows && rules.cards.card_count() <= 64,
+            first_masked_zone: largest.map_or(0, |family| family.zones.end.saturating_sub(64)),
+            zone_count,
+            players: rules.zones.players(),
+            families,
+            zones,
+            cards: zones + (zone_count + 1) * Self::ZONE_WIDTH,
+        }
+    }
+
+    /// A mask cannot say in which order copies lie.
+    pub fn keeping(&self, family: &Family) -> Keeping {
+        match family.sorted {
+            false => Keeping::Ordered,
+            true if self.masks_cards && !self.has_copies => Keeping::Masked,
+            true => Keeping::Sorted,
+        }
+    }
+
+    #[inline]
+    pub fn variable(&self, variable: usize) -> usize {
+        WORDS + variable
+    }
+
+    pub fn family_mask(&self, family: usize) -> usize {
+        self.families + family
+    }
+
+    #[inline(always)]
+    pub fn zone(&self, zone: usize, word: ZoneWord) -> usize {
+        self.zones + zone * Self::ZONE_WIDTH + word as usize
+    }
+
+    #[inline(always)]
+    pub fn card(&self, card: usize, word: CardWord) -> usize {
+        self.cards + card * Self::CARD_WIDTH + word as usize
+    }
+
+    pub fn word_of(&self, holder: Holder) -> usize {
+        match holder {
+            Holder::Variable(variable) => self.variable(variable),
+            Holder::Score(seat) => self.zone(seat, ZoneWord::Score),
+        }
+    }
+
+    pub fn holder(&self, word: usize) -> Holder {
+        match word.checked_sub(self.zones) {
+            Some(offset) => Holder::Score(offset / Self::ZONE_WIDTH),
+            None => Holder::Variable(word - WORDS),
+        }
+    }
+
+    /// The words of the variables and the scores.
+    pub fn holders(&self) -> impl Iterator<Item = usize> {
+        (WORDS..self.families).chain((0..self.players).map(|seat| self.zone(seat, ZoneWord::Score)))
+    }
+
+    /// Whether compiled code may write a word itself. None of these says where another word is.
+    #[cfg(feature = "native")]
+    pub fn is_writable(&self, word: usize) -> bool {
+        word == Word::Again as usize || (WORDS..self.families).contains(&word)
+    }
+
+    /// A zone's bit in a mask of zones; none if it has none.
+    #[inline(always)]
+    pub fn zone_bit(&self, zone: usize) -> u64 {
+        let position = zone.wrapping_sub(self.first_masked_zone);
+        u64::from(position < 64) << (position % 64)
+    }
+
+    /// The record of a card that lies nowhere, or of no card.
+    pub(super) fn card_record(definition: Option<u32>) -> [Value; Self::CARD_WIDTH] {
+        let number = definition.map_or(Value::MISSING, |definition| Value(definition.into()));
+        [Value::MISSING, Value::MISSING, Value::MISSING, Value::boolean(definition.is_some()), number]
+    }
+
+    pub(super) fn empty_words(&self, rules: &Rules) -> Vec<Value> {
+        let mut words = Vec::with_capacity(self.card(rules.cards.card_count() + 1, CardWord::Zone));
+        words.resize(self.zones, Value(0));
+        words[Word::CardCount as usize] = Value(rules.cards.card_count() as i64);
+        words[WORDS..self.families].fill(Value::MISSING);
+        for (number, zone) in rules.zones.all.values().enumerate() {
+            let score = if number < self.players { Value(0) } else { Value::MISSING };
+            let traits = self.family_mask(zone.family) << 2 | self.keeping(&rules.zones.families[zone.family]) as usize;
+            words.extend([Value::MISSING, Value::MISSING, Value(0), Value(0), score, Value(traits as i64)]);
+        }
+        words.extend([Value::MISSING, Value::MISSING, Value(0), Value(0), Value::MISSING, Value(0)]);
+        for definition in 0..rules.cards.definition_count() {
+            rules.cards.copies(definition).for_each(|_| words.extend(Self::card_record(Some(definition as u32))));
+        }
+        words.extend(Self::card_record(None));
+        words
+    }
+}
+
+impl Keeping {
+    /// How a zone is kept, and the word of its family's mask.
+    #[inline(always)]
+    pub(super) fn unpack(traits: Value) -> (Self, usize) {
+        let keeping = match traits.0 & 3 {
+            0 => Self::Ordered,
+            1 => Self::Sorted,
+            _ => Self::Masked,
+        };
+        (keeping, traits.index() >> 2)
+    }
+}
