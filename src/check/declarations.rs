@@ -9,8 +9,8 @@ use super::{
     settings::settings,
 };
 use crate::{
-    model::{Code, Map, Node, OrderedMap, OrderedSet, Pool, Problem, Problems, Value, limits, quoted},
-    syntax::reads_as_a_plan,
+    model::{Map, Node, OrderedMap, OrderedSet, Pool, Problem, Problems, Value, limits},
+    syntax::ignored_plans,
 };
 
 /// Types that are still growing after this many rounds are given up on.
@@ -109,7 +109,7 @@ impl<'t> Resolver<'t, '_> {
         let mut performable = OrderedSet::default();
         for definition in 0..self.cards.definition_count() {
             let card = self.cards.content(tree, definition);
-            self.check_plan_key(card);
+            ignored_plans(card).for_each(|problem| self.problems.add(problem.warning()));
             let index = card.plan().map(Node::expanded).map(|plan| {
                 *known.entry(plan.identity()).or_insert_with(|| {
                     self.sources.push(plan.original());
@@ -134,16 +134,6 @@ impl<'t> Resolver<'t, '_> {
         }
         self.performable = performable.into_iter().collect();
         attachments
-    }
-
-    fn check_plan_key(&mut self, card: Node<'t>) {
-        for (key, value) in card.members() {
-            let name = key.characters();
-            if name != "plan" && name.eq_ignore_ascii_case("plan") && reads_as_a_plan(value) {
-                let message = format!("{} is an ordinary field, so this plan never runs", quoted(name));
-                self.problems.add(Problem::new(Code::IgnoredPlan, key.span(), message).help("write `plan`").warning());
-            }
-        }
     }
 
     fn card_plan(&mut self, plan: usize) -> CardPlan {

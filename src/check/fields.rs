@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use super::{Catalogue, Type, Zones, catalogue::member};
-use crate::model::{Code, Map, Node, OrderedMap, OrderedSet, Pool, Problem, Problems, Shape, Span, Tag, Value, quoted};
+use crate::model::{
+    Code, Map, Node, OrderedMap, OrderedSet, Pool, Problem, Problems, Shape, Span, Tag, Value, quoted, same_name,
+};
 
 /// A field's values, from least to greatest.
 #[derive(Clone, Debug)]
@@ -129,7 +131,7 @@ impl<'t> Fields<'t> {
         let (name, of_zones) = (keys.join("."), axis_values(keys, zones));
         let order = [name.as_str(), keys[keys.len() - 1]]
             .iter()
-            .find_map(|name| self.orders.iter().position(|order| crate::model::same_name(&order.field, name)));
+            .find_map(|name| self.orders.iter().position(|order| same_name(&order.field, name)));
         of = of_zones.iter().fold(of, |of, &value| of.join(Type::of(value, pool)));
         of.own.order = order.map(|order| order as u32);
         let (found, path) = (found || !of_zones.is_empty(), keys.iter().map(|key| pool.text(key)).collect());

@@ -131,7 +131,7 @@ impl Table {
     }
 
     /// The move of the last step, if it had one.
-    pub(super) fn last_move(&self) -> Option<&str> {
+    pub(super) fn move_of_last_step(&self) -> Option<&str> {
         let state = &self.machine.state;
         let last =
             self.spelled.last().filter(|(after, _)| *after == state.trail().len() && state.last_step_is_recorded());

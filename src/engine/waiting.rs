@@ -52,7 +52,7 @@ impl Table {
         let here = Self { detail: Detail::None, viewer: None, ..self.clone() };
         let (mut again, mut moves) = (here.clone(), Vec::new());
         while again.machine.state.last_step_waited() {
-            moves.push(again.last_move().map(str::to_owned));
+            moves.push(again.move_of_last_step().map(str::to_owned));
             again.step_back()?;
         }
         for played in moves.iter().rev() {

@@ -40,11 +40,11 @@ impl Lanes {
 fn live_holders(rules: &Rules) -> Vec<Holder> {
     let (mut live, mut seen) = (Set::default(), vec![false; rules.routines.len()]);
     let scores = || (0..rules.zones.players()).map(Holder::Score);
+    let mut plans = Vec::new();
+    rules.all_plans().for_each(|plan| plan.visit(&mut |plan| plans.push(plan)));
     let mut count = usize::MAX;
     while live.len() != std::mem::replace(&mut count, live.len()) {
-        let mut plans = Vec::new();
-        rules.all_plans().for_each(|plan| plan.visit(&mut |plan| plans.push(plan)));
-        for plan in plans {
+        for plan in &plans {
             let matters = match plan.action {
                 Action::Say { .. } => false,
                 Action::Set { variable, .. } => live.contains(&Holder::Variable(variable)),

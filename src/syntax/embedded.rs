@@ -69,7 +69,7 @@ pub fn ignored_plans(card: Node<'_>) -> impl Iterator<Item = Problem> {
 }
 
 /// Whether a value would be taken for a plan, if it stood where one belongs.
-pub fn reads_as_a_plan(value: Node<'_>) -> bool {
+fn reads_as_a_plan(value: Node<'_>) -> bool {
     match value.text() {
         Some(text) => !text.is_empty() && read_fragment(&mut Tree::default(), text, Origin::Verbatim(0), true).is_ok(),
         None => value.get("kind").is_some(),

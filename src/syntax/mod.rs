@@ -13,7 +13,7 @@ mod validate;
 
 use std::path::Path;
 
-pub(crate) use embedded::reads_as_a_plan;
+pub(crate) use embedded::ignored_plans;
 pub(crate) use format::FLAGS;
 pub use format::format;
 pub(crate) use json_reader::read_json;

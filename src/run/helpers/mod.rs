@@ -55,7 +55,7 @@ impl Outcome for usize {
 /// A card, or none.
 impl Outcome for Option<u32> {
     fn value(self) -> Value {
-        self.map_or(Value::MISSING, |card| Value::card(card as usize))
+        lists::card(self)
     }
 }
 
