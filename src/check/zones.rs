@@ -95,6 +95,11 @@ impl Zones {
         self.all.get_index(zone).map_or("", |(name, _)| name)
     }
 
+    /// Whether this is the name of a hand, a pile or a family of them.
+    pub fn is_named(&self, name: &str) -> bool {
+        name == "players" || self.all.contains_key(name) || self.family_names.contains_key(name)
+    }
+
     pub fn family_of(&self, zone: usize) -> &Family {
         &self.families[self.all[zone].family]
     }

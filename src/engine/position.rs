@@ -91,6 +91,11 @@ pub fn house(table: Node<'_>, cards: &Catalogue, problems: &mut Problems) -> Opt
         .then(|| current(table, cards, &flat))
         .and_then(|index| problems.keep(index))?;
     let is_waiting = table.at("history").items().next_back().is_some_and(|entry| entry.flag("waits"));
+    if let Some(waiting) = table.get("waiting").filter(|_| table.flag("waiting") && !is_waiting) {
+        let message = "this table was saved while a plan was waiting, and only its history says where that plan was";
+        let help = "restore the history, or remove `waiting` to start the current card's plan again from here";
+        problems.add(Problem::new(Code::History, waiting.span(), message).help(help));
+    }
     if let Some((trick, _)) = flat.latest_trick.filter(|&(_, maker)| maker >= index + usize::from(is_waiting)) {
         let problem = Problem::new(
             Code::Position,

@@ -13,7 +13,8 @@ use crate::{
 /// A table from more source than this is written without spaces, so that it grows no larger.
 const ROOMY_BYTES: usize = 1 << 20;
 /// The keys that come and go in play. They are written last, in this order.
-const PASSING: [&str; 9] = ["set", "ordered", "faceDown", "scores", "seed", "deal", "draws", "outcome", "history"];
+const PASSING: [&str; 10] =
+    ["set", "ordered", "faceDown", "scores", "seed", "deal", "draws", "outcome", "waiting", "history"];
 
 impl<'t> Names<'t, '_> {
     pub fn key(self, definition: u32) -> Json<'t> {
@@ -232,6 +233,7 @@ impl Table {
             "deal" => state.deal.as_ref().map(|deal| {
                 Json::list(deal.cards.iter().map(|&card| names.key(card)).chain(deal.open.then(|| Json::text("..."))))
             }),
+            "waiting" => state.last_step_waited().then_some(Json::Boolean(true)),
             "draws" => Some(state.word(Word::Draws).0).filter(|&draws| draws != 0).map(Json::number),
             _ => None,
         })

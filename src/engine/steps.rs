@@ -219,6 +219,10 @@ impl Table {
         let text = match json.flatten().map(|term| scratch.node(term)) {
             Some(term) if is_value(term) => value_as_text(term),
             Some(term) => term.kind().to_owned(),
+            // In JSON a pile or a list is named by a string.
+            None if source.starts_with('"') && self.shared.rules.zones.is_named(source.trim_matches('"')) => {
+                source.trim_matches('"').to_owned()
+            }
             None => source.split_whitespace().collect::<Vec<_>>().join(" ").replace("\\\"", "\""),
         };
         shorten(&text, 200)

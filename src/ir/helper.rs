@@ -72,6 +72,8 @@ pub enum Helper {
 
     /// A card, a zone, the route, the zone's span.
     MoveCard,
+    /// The same by the plain route, which is the commonest action of all.
+    LayCard,
     /// The same for a card, a pile or a list of cards, which may be missing.
     MoveCards,
     /// The same for a card and those over it.
@@ -155,23 +157,21 @@ impl Helper {
 
     /// Whether it can change the position.
     pub fn acts(self) -> bool {
-        use Helper::{
-            Assign, Deal, End, Exchange, Flip, MoveCard, MoveCards, MoveStack, Score, Shuffle, Transfer, Trick,
-        };
         matches!(
             self,
-            MoveCard
-                | MoveCards
-                | MoveStack
-                | Transfer
-                | Deal
-                | Exchange
-                | Shuffle
-                | Flip
-                | Assign
-                | Score
-                | End
-                | Trick
+            Self::MoveCard
+                | Self::LayCard
+                | Self::MoveCards
+                | Self::MoveStack
+                | Self::Transfer
+                | Self::Deal
+                | Self::Exchange
+                | Self::Shuffle
+                | Self::Flip
+                | Self::Assign
+                | Self::Score
+                | Self::End
+                | Self::Trick
         )
     }
 }

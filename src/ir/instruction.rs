@@ -39,6 +39,13 @@ impl Operand {
         Self::Constant(Value(number as i64))
     }
 
+    pub fn register(self) -> Option<Register> {
+        match self {
+            Self::Register(register) => Some(register),
+            Self::Constant(_) => None,
+        }
+    }
+
     pub fn constant(self) -> Option<Value> {
         match self {
             Self::Register(_) => None,

@@ -19,7 +19,7 @@ use crate::{
 
 impl Table {
     /// The warnings that `coupes check` adds to [`Table::warnings`]: the first 20 of each lint. Each has a
-    /// code, a place and a fix.
+    /// code, a place and a fix. An error comes before them if the table's waiting plan cannot go on.
     ///
     /// ```
     /// let table = coupes::Table::from_text("card played  card forgotten  house played")?;
@@ -33,7 +33,8 @@ impl Table {
             findings.problems.warnings
         };
         let found = [reach::lint, conditions::lint, loops::lint, values::lint, advice::lint].map(run).concat();
-        Diagnostic::all(&self.shared.tree, &found)
+        let lost_place = self.machine_for(&self.shared.play).err().map(|error| error.diagnostics().to_vec());
+        [lost_place.unwrap_or_default(), Diagnostic::all(&self.shared.tree, &found)].concat()
     }
 }
 

@@ -398,6 +398,8 @@ impl<'a> Lowerer<'a> {
             words.pop();
         };
         if !self.observes() {
+            let thinned = later.first().and_then(|next| self.thinned_by(binder, next));
+            let binder = thinned.as_ref().unwrap_or(binder);
             return self.each_where(binder, visit, &mut |lowerer, item| go_on(lowerer, item, words));
         }
         self.reject(option, &words[1..], false, binder.list.span);

@@ -49,6 +49,7 @@ impl Lowerer<'_> {
         let (helper, cards) = match written.operand_of(Function::Stack) {
             Some(lowest) => (Helper::MoveStack, lowest),
             None if cards.kinds().meets(Kinds::LIST | Kinds::ZONE) => (Helper::MoveCards, &written),
+            None if route == Route::default() => (Helper::LayCard, &written),
             None => (Helper::MoveCard, &written),
         };
         let arguments =

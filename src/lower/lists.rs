@@ -159,7 +159,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Goes through the zones that some piles and lists of them name. The body also gets a term of the zone's type.
-    fn each_pile(&mut self, piles: &[Term], body: &mut dyn FnMut(&mut Self, Operand, &Term)) {
+    pub fn each_pile(&mut self, piles: &[Term], body: &mut dyn FnMut(&mut Self, Operand, &Term)) {
         for part in piles {
             let are_piles = part.kinds() == Kinds::LIST && part.of.items.kinds == Kinds::ZONE;
             let of = if are_piles {
@@ -185,7 +185,7 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    fn each_card(&mut self, zone: Operand, pile: &Term, body: Body<'_, 'a>) {
+    pub fn each_card(&mut self, zone: Operand, pile: &Term, body: Body<'_, 'a>) {
         let bottom = self.end_of(zone, pile, true);
         self.each_upward(bottom, MISSING, self.may_be_unlinked(Some(pile)), self.extent(pile), body);
     }

@@ -117,6 +117,11 @@ impl<'a> Lowerer<'a> {
         Some(depths.max().unwrap_or(0)).filter(|&depth| depth < self.loops.len())
     }
 
+    /// Computes something that reads only the position, before all the open loops.
+    pub fn before_loops(&mut self, key: Hoisted, compute: impl FnOnce(&mut Self) -> Operand) -> Operand {
+        if self.loops.is_empty() { compute(self) } else { self.before_loop(0, key, compute) }
+    }
+
     /// Computes something that cannot fault before one of the open loops, unless it has been already.
     pub fn before_loop(&mut self, depth: usize, key: Hoisted, compute: impl FnOnce(&mut Self) -> Operand) -> Operand {
         if let Some(&known) = self.loops[depth].known.get(&key) {

@@ -60,7 +60,10 @@ pub enum Hoisted {
     Value(Term),
     /// The definition of a card.
     Definition(Term),
-
+    /// The masks of some zones' cards and of their top cards, and all that a word of the position leaves out.
+    Cards(Vec<usize>),
+    Tops(Vec<usize>),
+    Complement(usize),
     /// The members of a mask that meet a condition, where bit 0 stands for a value.
     Sieve(Term, Value, u64),
 }

@@ -27,6 +27,7 @@ mod safety;
 mod selects;
 mod sets;
 mod sieves;
+mod supplies;
 mod tables;
 mod values;
 

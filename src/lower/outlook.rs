@@ -1,5 +1,6 @@
 //! Whether a plan can fail before it has got through, so that nothing is looked through where nothing can.
 
+use super::supplies::Supplies;
 use crate::{
     check::{Action, Local, Plan, Rules},
     model::{Value, descend},
@@ -50,13 +51,14 @@ pub struct Outlooks<'r> {
     /// For each routine, whether as a part of a `choose` it is sure to offer a move that cannot fail.
     sure: Vec<bool>,
     asking: Vec<bool>,
+    supplies: Supplies<'r>,
 }
 
 impl<'r> Outlooks<'r> {
     pub fn new(rules: &'r Rules) -> Self {
         let (count, asking) = (rules.routines.len(), rules.routines_with(is_a_decision));
-        let mut outlooks =
-            Self { rules, routines: vec![[Outlook::THROUGH; 2]; count], sure: vec![true; count], asking };
+        let (routines, sure) = (vec![[Outlook::THROUGH; 2]; count], vec![true; count]);
+        let mut outlooks = Self { rules, routines, sure, asking, supplies: Supplies::new(rules) };
         // A routine that only calls itself does not fail, so each starts as sound and is shown not to be.
         let mut has_changed = true;
         while std::mem::take(&mut has_changed) {
@@ -109,7 +111,7 @@ impl<'r> Outlooks<'r> {
                 .fold(Outlook::PLAIN, Outlook::or),
             Action::Require { .. } => Outlook::RISKY,
             Action::Transfer { count, route, .. } => {
-                if count.is_some() && !route.up_to {
+                if count.is_some() && !route.up_to && !self.supplies.are_enough_for(plan) {
                     Outlook::RISKY
                 } else {
                     Outlook::PLAIN

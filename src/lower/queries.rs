@@ -7,9 +7,10 @@ use super::{
     lowerer::Lowerer,
 };
 use crate::{
-    check::{Arithmetic, Binder, Comparison, Term},
+    check::{Arithmetic, Binder, Comparison, Expression, Term},
     ir::{Bitwise, Instruction, Label, Operand, Test},
     model::{Span, Value},
+    state::ZoneWord,
 };
 
 impl<'a> Lowerer<'a> {
@@ -48,12 +49,21 @@ impl<'a> Lowerer<'a> {
     pub fn each_among(&mut self, list: &Term, mask: Operand, first: Value, body: Body<'_, 'a>) {
         let after = self.code.label();
         self.code.leave_if_equal(mask, NONE, after);
-        self.each(list, Visit::InOrder, &mut |lowerer, item| {
+        let mut if_among = |lowerer: &mut Self, item: Operand| {
             let next = lowerer.code.label();
             lowerer.leave_unless_among(item, mask, first, next);
             body(lowerer, item);
             lowerer.code.place(next);
-        });
+        };
+        match &list.expression {
+            Expression::Cards { piles } if piles.len() == 1 => self.each_pile(piles, &mut |lowerer, zone, pile| {
+                let (cards, next) = (lowerer.of_zone(zone, ZoneWord::Mask), lowerer.code.label());
+                lowerer.code.leave_unless(Test::Meets, cards, mask, next);
+                lowerer.each_card(zone, pile, &mut if_among);
+                lowerer.code.place(next);
+            }),
+            _ => self.each(list, Visit::InOrder, &mut if_among),
+        }
         self.code.place(after);
     }
 

@@ -1,6 +1,10 @@
 //! Lists of cards, of piles or of small numbers as bit masks.
 
-use super::{builder::NONE, loops::MOST_SPECULATED, lowerer::Lowerer};
+use super::{
+    builder::NONE,
+    loops::MOST_SPECULATED,
+    lowerer::{Hoisted, Lowerer},
+};
 use crate::{
     check::{Binder, Expression, Function, Kinds, Query, Term, Type},
     ir::{Bitwise, Cell, Helper, Instruction, Operand},
@@ -162,16 +166,20 @@ impl Lowerer<'_> {
         let mut words: Vec<usize> = zones.iter().map(word).collect();
         words.sort_unstable();
         words.dedup();
-        words.into_iter().fold(NONE, |all, word| {
-            let mask = self.code.load(Cell::State(word));
-            self.code.bitwise(Bitwise::Or, all, mask)
+        self.before_loops(Hoisted::Cards(zones.to_vec()), |lowerer| {
+            words.into_iter().fold(NONE, |all, word| {
+                let mask = lowerer.code.load(Cell::State(word));
+                lowerer.code.bitwise(Bitwise::Or, all, mask)
+            })
         })
     }
 
     /// The top cards of some linked zones.
     pub fn tops_of(&mut self, zones: &[usize]) -> Operand {
-        let (cards, tops) = (self.cards_of(zones), self.code.load(Cell::State(Word::Tops as usize)));
-        self.code.bitwise(Bitwise::And, cards, tops)
+        self.before_loops(Hoisted::Tops(zones.to_vec()), |lowerer| {
+            let (cards, tops) = (lowerer.cards_of(zones), lowerer.code.load(Cell::State(Word::Tops as usize)));
+            lowerer.code.bitwise(Bitwise::And, cards, tops)
+        })
     }
 
     pub fn bit(&mut self, value: Operand, first: Value) -> Operand {

@@ -54,6 +54,21 @@ impl Lowerer<'_> {
         self.code.bitwise(Bitwise::And, within, meeting)
     }
 
+    /// A binder without the items that no item of the next one goes with, if those are many and quickly found.
+    pub fn thinned_by(&mut self, binder: &Binder, next: &Binder) -> Option<Binder> {
+        let universe = self.set(&binder.list)?.universe;
+        let has_fewer = self.longest(&next.list)? * 2 < self.longest(&binder.list)? && !next.list.reads(binder.item);
+        let (span, item) = (next.condition.span, Term::local(next.item, next.list.of.member(), next.list.span));
+        let goes_on = Expression::Query { query: Query::Some, binder: next.clone().into(), value: item.into() };
+        let parts = vec![binder.condition.clone(), Term::condition(goes_on, span)];
+        let condition = Term::condition(Expression::All { parts }, span);
+        let is_quick = has_fewer
+            && next.condition.reads(binder.item)
+            && self.has_sieve_table(&next.condition, binder.item, universe)
+            && self.is_safe(&condition);
+        is_quick.then(|| Binder { condition, ..binder.clone() })
+    }
+
     /// A condition that is made of others.
     fn composed(&mut self, Question { condition, item, universe }: Question<'_>, within: Operand) -> Option<Operand> {
         Some(match &condition.expression {
@@ -159,8 +174,10 @@ impl Lowerer<'_> {
     }
 
     fn complement(&mut self, word: Word) -> Operand {
-        let mask = self.code.load(Cell::State(word as usize));
-        self.code.bitwise(Bitwise::AndNot, ALL, mask)
+        self.before_loops(Hoisted::Complement(word as usize), |lowerer| {
+            let mask = lowerer.code.load(Cell::State(word as usize));
+            lowerer.code.bitwise(Bitwise::AndNot, ALL, mask)
+        })
     }
 
     /// The zones of those of some cards that meet a condition.

@@ -26,6 +26,7 @@ pub struct Machine {
     /// Lists of moves that are not in use, kept for their room.
     pub(super) spare_lists: Vec<Moves>,
     pub(super) spare_hashes: Vec<(u64, u32)>,
+    pub(super) spare_cards: Vec<u32>,
     /// How many decisions ahead a way is being looked for, and whether one went as far as it may.
     pub(super) lookahead: usize,
     pub(super) cut_short: bool,
@@ -50,6 +51,7 @@ impl Machine {
             prepared_for: 0,
             spare_lists: Vec::new(),
             spare_hashes: Vec::new(),
+            spare_cards: Vec::new(),
             lookahead: 0,
             cut_short: false,
             allowance: limits::STEPS as i64,

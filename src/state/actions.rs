@@ -1,7 +1,10 @@
 //! The changes that plans make, each recorded on the trail.
 
 use super::{Change, Event, Holder, Keeping, NOWHERE, Spot, State, Stream, Word};
-use crate::{check::Ending, model::Value};
+use crate::{
+    check::{Ending, Route},
+    model::Value,
+};
 
 impl State {
     #[inline(always)]
@@ -40,6 +43,30 @@ impl State {
                 self.move_card(card, to as u32, Spot::end(to_bottom));
             }
         }
+    }
+
+    /// Deals cards one at a time, round and round some zones.
+    #[inline]
+    pub fn deal_round(&mut self, from: usize, count: usize, zones: &[Value], route: Route) {
+        let spot = Spot::end(route.to_bottom);
+        let is_plain = !route.from_bottom && route.face_up.is_none() && self.keeping(from) == Keeping::Ordered;
+        // Where nothing is recorded, nobody sees the pile between one card and the next.
+        if is_plain && !self.recording && count > 0 && !zones.contains(&Value::zone(from)) {
+            return self.scatter(from, count, zones, spot);
+        }
+        for zone in zones.iter().cycle().take(count) {
+            let card = if route.from_bottom { self.bottom(from) } else { self.top(from) }.unwrap_or_default();
+            self.route_card(card, zone.index(), spot, route);
+        }
+    }
+
+    /// Moves a card, and turns it if the route says so.
+    #[inline(always)]
+    pub fn route_card(&mut self, card: u32, to: usize, spot: Spot, route: Route) {
+        if let Some(up) = route.face_up {
+            self.face(card, up);
+        }
+        self.move_card(card, to as u32, spot);
     }
 
     #[inline]

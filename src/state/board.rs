@@ -65,7 +65,15 @@ impl State {
 
     #[inline]
     pub fn keeping(&self, zone: usize) -> Keeping {
-        Keeping::unpack(self.of_zone(zone, ZoneWord::Traits)).0
+        Keeping::from_word(self.of_zone(zone, ZoneWord::Keeping))
+    }
+
+    /// The mask of the zones that the cards of a mask lie in.
+    #[inline]
+    pub fn zones_of(&self, cards: u64) -> u64 {
+        let zone = |card: usize| self.of_card(card as u32, CardWord::Zone).index_as(Tag::Zone);
+        bits(cards)
+            .fold(0, |mask, card| mask | self.of_zone(zone(card).min(self.layout.zone_count), ZoneWord::Bit).bits())
     }
 
     /// A zone's cards, if the layout keeps masks.

@@ -35,8 +35,10 @@ pub enum ZoneWord {
     Count,
     Mask,
     Score,
-    /// Its [`Keeping`], and above that the word of its family's mask.
-    Traits,
+    /// What never changes: its [`Keeping`], the word of its family's mask, and its own bit in a mask of zones.
+    Keeping,
+    Family,
+    Bit,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -80,12 +82,13 @@ pub struct Layout {
     pub zone_count: usize,
     players: usize,
     families: usize,
-    zones: usize,
-    cards: usize,
+    /// These are narrow so that the compiler can tell that no address overflows.
+    zones: u32,
+    cards: u32,
 }
 
 impl Layout {
-    pub const ZONE_WIDTH: usize = ZoneWord::Traits as usize + 1;
+    pub const ZONE_WIDTH: usize = ZoneWord::Bit as usize + 1;
     pub const CARD_WIDTH: usize = CardWord::Definition as usize + 1;
 
     pub fn new(rules: &Rules, grows: bool) -> Self {
@@ -105,8 +108,8 @@ impl Layout {
             zone_count,
             players: rules.zones.players(),
             families,
-            zones,
-            cards: zones + (zone_count + 1) * Self::ZONE_WIDTH,
+            zones: zones as u32,
+            cards: (zones + (zone_count + 1) * Self::ZONE_WIDTH) as u32,
         }
     }
 
@@ -130,12 +133,12 @@ impl Layout {
 
     #[inline(always)]
     pub fn zone(&self, zone: usize, word: ZoneWord) -> usize {
-        self.zones + zone * Self::ZONE_WIDTH + word as usize
+        self.zones as usize + zone as u32 as usize * Self::ZONE_WIDTH + word as usize
     }
 
     #[inline(always)]
     pub fn card(&self, card: usize, word: CardWord) -> usize {
-        self.cards + card * Self::CARD_WIDTH + word as usize
+        self.cards as usize + card as u32 as usize * Self::CARD_WIDTH + word as usize
     }
 
     pub fn word_of(&self, holder: Holder) -> usize {
@@ -146,7 +149,7 @@ impl Layout {
     }
 
     pub fn holder(&self, word: usize) -> Holder {
-        match word.checked_sub(self.zones) {
+        match word.checked_sub(self.zones as usize) {
             Some(offset) => Holder::Score(offset / Self::ZONE_WIDTH),
             None => Holder::Variable(word - WORDS),
         }
@@ -164,8 +167,7 @@ impl Layout {
     }
 
     /// A zone's bit in a mask of zones; none if it has none.
-    #[inline(always)]
-    pub fn zone_bit(&self, zone: usize) -> u64 {
+    fn zone_bit(&self, zone: usize) -> u64 {
         let position = zone.wrapping_sub(self.first_masked_zone);
         u64::from(position < 64) << (position % 64)
     }
@@ -178,15 +180,25 @@ impl Layout {
 
     pub(super) fn empty_words(&self, rules: &Rules) -> Vec<Value> {
         let mut words = Vec::with_capacity(self.card(rules.cards.card_count() + 1, CardWord::Zone));
-        words.resize(self.zones, Value(0));
+        words.resize(self.zones as usize, Value(0));
         words[Word::CardCount as usize] = Value(rules.cards.card_count() as i64);
         words[WORDS..self.families].fill(Value::MISSING);
         for (number, zone) in rules.zones.all.values().enumerate() {
             let score = if number < self.players { Value(0) } else { Value::MISSING };
-            let traits = self.family_mask(zone.family) << 2 | self.keeping(&rules.zones.families[zone.family]) as usize;
-            words.extend([Value::MISSING, Value::MISSING, Value(0), Value(0), score, Value(traits as i64)]);
+            let (keeping, family) = (self.keeping(&rules.zones.families[zone.family]), self.family_mask(zone.family));
+            words.extend([Value::MISSING, Value::MISSING, Value(0), Value(0), score]);
+            words.extend([Value(keeping as i64), Value(family as i64), Value::mask(self.zone_bit(number))]);
         }
-        words.extend([Value::MISSING, Value::MISSING, Value(0), Value(0), Value::MISSING, Value(0)]);
+        words.extend([
+            Value::MISSING,
+            Value::MISSING,
+            Value(0),
+            Value(0),
+            Value::MISSING,
+            Value(0),
+            Value(0),
+            Value(0),
+        ]);
         for definition in 0..rules.cards.definition_count() {
             rules.cards.copies(definition).for_each(|_| words.extend(Self::card_record(Some(definition as u32))));
         }
@@ -196,14 +208,12 @@ impl Layout {
 }
 
 impl Keeping {
-    /// How a zone is kept, and the word of its family's mask.
     #[inline(always)]
-    pub(super) fn unpack(traits: Value) -> (Self, usize) {
-        let keeping = match traits.0 & 3 {
+    pub(super) fn from_word(word: Value) -> Self {
+        match word.0 {
             0 => Self::Ordered,
             1 => Self::Sorted,
             _ => Self::Masked,
-        };
-        (keeping, traits.index() >> 2)
+        }
     }
 }

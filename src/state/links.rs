@@ -84,10 +84,19 @@ impl Links<'_> {
         record[ZoneWord::Count as usize].0 = before + count;
         // Where masks are not kept these words are written all the same, which is quicker than asking.
         record[ZoneWord::Mask as usize].0 ^= cards as i64;
-        let (keeping, family) = Keeping::unpack(record[ZoneWord::Traits as usize]);
-        self.toggle(family, cards);
+        let [keeping, family, bit] =
+            [ZoneWord::Keeping, ZoneWord::Family, ZoneWord::Bit].map(|word| record[word as usize]);
+        self.toggle(family.index(), cards);
         let emptiness_changes = if count > 0 { before == 0 } else { before + count == 0 };
-        (keeping, self.layout.zone_bit(zone) * u64::from(emptiness_changes))
+        (Keeping::from_word(keeping), select_unpredictable(emptiness_changes, bit.bits(), 0))
+    }
+
+    /// A stretch that ends at `highest` comes between two cards, or leaves them. It matters only at the top.
+    #[inline(always)]
+    fn change_top(&mut self, highest: u32, below: Value, above: Value) {
+        if !above.exists() {
+            self.toggle(Word::Tops as usize, 1 << (highest % 64) ^ bit(below));
+        }
     }
 
     /// Takes a linked stretch out of its zone, and says where it was.
@@ -96,7 +105,7 @@ impl Links<'_> {
         let (below, above) =
             (self.card(lowest)[CardWord::Below as usize], self.card(highest)[CardWord::Above as usize]);
         self.join(zone, below, above);
-        self.toggle(Word::Tops as usize, (1 << (highest % 64) ^ bit(below)) * u64::from(!above.exists()));
+        self.change_top(highest, below, above);
         Spot::upon(below)
     }
 
@@ -110,7 +119,7 @@ impl Links<'_> {
         };
         self.join(zone, below, Value::card(lowest as usize));
         self.join(zone, Value::card(highest as usize), above);
-        self.toggle(Word::Tops as usize, (1 << (highest % 64) ^ bit(below)) * u64::from(!above.exists()));
+        self.change_top(highest, below, above);
     }
 }
 
@@ -130,16 +139,25 @@ impl State {
     /// Lifts a card and lays it in a zone, or nowhere, and says which zone and spot it had.
     #[inline(always)]
     pub(super) fn carry(&mut self, card: u32, to: u32, spot: Spot) -> (u32, Spot) {
-        let (mut links, bit) = (self.links(), 1 << (card % 64));
-        let zone = if to == NOWHERE { Value::MISSING } else { Value::zone(to as usize) };
-        let from = std::mem::replace(&mut links.card(card)[CardWord::Zone as usize], zone);
+        let mut links = self.links();
+        let from = links.card(card)[CardWord::Zone as usize];
         let from = if from.exists() { from.index() as u32 } else { NOWHERE };
         let (was_kept, emptied) =
-            if from == NOWHERE { (Keeping::Masked, 0) } else { links.tally(from as usize, -1, bit) };
+            if from == NOWHERE { (Keeping::Masked, 0) } else { links.tally(from as usize, -1, 1 << (card % 64)) };
         let left = if was_kept == Keeping::Masked { Spot::BOTTOM } else { links.unlink(from as usize, card, card) };
-        let (keeping, filled) = if to == NOWHERE { (Keeping::Masked, 0) } else { links.tally(to as usize, 1, bit) };
+        self.lay(card, to, if spot.0 == card { left } else { spot }, emptied);
+        (from, left)
+    }
+
+    /// Lays a lifted card. `emptied` is the bit of the zone that lifting it left empty, if it did.
+    #[inline(always)]
+    fn lay(&mut self, card: u32, to: u32, spot: Spot, emptied: u64) {
+        let mut links = self.links();
+        links.card(card)[CardWord::Zone as usize] =
+            if to == NOWHERE { Value::MISSING } else { Value::zone(to as usize) };
+        let (keeping, filled) =
+            if to == NOWHERE { (Keeping::Masked, 0) } else { links.tally(to as usize, 1, 1 << (card % 64)) };
         links.toggle(Word::Occupied as usize, emptied ^ filled);
-        let spot = if spot.0 == card { left } else { spot };
         match keeping {
             Keeping::Ordered => links.link(to as usize, card, card, spot),
             Keeping::Sorted => self.link_in_order(to as usize, card, spot),
@@ -147,7 +165,23 @@ impl State {
                 links.card(card)[CardWord::Below as usize..=CardWord::Above as usize].fill(Value::MISSING)
             }
         }
-        (from, left)
+    }
+
+    /// Lays the top `count` cards of an ordered zone round and round some others, and counts them out of it at once.
+    #[inline]
+    pub(super) fn scatter(&mut self, from: usize, count: usize, zones: &[Value], spot: Spot) {
+        let top = self.of_zone(from, ZoneWord::Top);
+        let (mut next, mut cards) = (top, 0);
+        for zone in zones.iter().cycle().take(count) {
+            let card = next.index() as u32;
+            (next, cards) = (self.of_card(card, CardWord::Below), cards ^ 1 << (card % 64));
+            self.lay(card, zone.index() as u32, spot, 0);
+        }
+        let mut links = self.links();
+        let (_, emptied) = links.tally(from, -(count as i64), cards);
+        links.join(from, next, Value::MISSING);
+        links.toggle(Word::Tops as usize, bit(top) ^ bit(next));
+        links.toggle(Word::Occupied as usize, emptied);
     }
 
     /// Links a lifted card into a sorted zone, as near to a spot as the order allows.

@@ -42,6 +42,23 @@ fn a_reaction_is_the_other_players_after_a_save() {
 }
 
 #[test]
+fn a_waiting_save_is_refused_without_its_history() {
+    let mut saved = saved_while_waiting();
+    saved.as_object_mut().unwrap().remove("history");
+    assert_eq!(Table::from_json(&saved.to_string()).unwrap_err().code(), Code::History);
+    saved.as_object_mut().unwrap().remove("waiting");
+    assert_eq!(Table::from_json(&saved.to_string()).unwrap().step(), Ok(Progress::Stepped));
+}
+
+#[test]
+fn checking_finds_a_waiting_plan_that_cannot_go_on() {
+    let mut saved = saved_while_waiting();
+    assert_eq!(Table::from_json(&saved.to_string()).unwrap().lints(), []);
+    saved["cards"]["loot"]["plan"] = json!("draw");
+    assert_eq!(Table::from_json(&saved.to_string()).unwrap().lints()[0].code, Code::History);
+}
+
+#[test]
 fn search_goes_on_from_a_waiting_save() {
     let (mut table, pulse) = (Table::from_json(&saved_while_waiting().to_string()).unwrap(), Pulse::new());
     assert_eq!(table.count_paths(3, &pulse).unwrap().paths, [2, 6, 12]);

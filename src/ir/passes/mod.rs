@@ -5,6 +5,7 @@ mod dead;
 mod frames;
 mod jumps;
 mod loops;
+mod masks;
 mod reuse;
 
 use super::Function;
@@ -14,6 +15,7 @@ pub fn finish(function: &mut Function, optimise: bool) {
     if optimise {
         jumps::straighten(function);
         reuse::reuse_results(function);
+        masks::simplify_masks(function);
         dead::remove_unread(function);
         copies::compute_in_place(function);
         jumps::straighten(function);

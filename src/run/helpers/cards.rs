@@ -1,9 +1,11 @@
 //! Finding cards, moving them and turning them.
 
+use smallvec::SmallVec;
+
 use super::lists::spread;
 use crate::{
     check::Route,
-    model::{Code, Span, Tag, Value, bits},
+    model::{Code, Span, Tag, Value},
     run::Machine,
     state::{Keeping, Spot, State},
 };
@@ -51,24 +53,10 @@ pub fn stack_mask(state: &State, card: Value) -> Value {
     Value::mask(state.upward(card).fold(0, |mask, card| mask | 1 << (card % 64)))
 }
 
-#[inline]
-pub fn zones_of(state: &State, cards: u64) -> Value {
-    let bit = |card: usize| state.zone_of(card as u32).map_or(0, |zone| state.layout().zone_bit(zone));
-    Value::mask(bits(cards).fold(0, |mask, card| mask | bit(card)))
-}
-
-#[inline(always)]
-fn lay(state: &mut State, card: u32, to: usize, spot: Spot, route: Route) {
-    if let Some(up) = route.face_up {
-        state.face(card, up);
-    }
-    state.move_card(card, to as u32, spot);
-}
-
 #[inline(always)]
 pub fn move_card(machine: &mut Machine, card: Written, to: Written, route: Route) -> Option<()> {
     let (to, card) = (zone(machine, to)?, placed(machine, card)?);
-    lay(&mut machine.state, card, to, Spot::end(route.to_bottom), route);
+    machine.state.route_card(card, to, Spot::end(route.to_bottom), route);
     Some(())
 }
 
@@ -91,7 +79,7 @@ fn for_cards(machine: &mut Machine, (cards, span): Written, mut act: impl FnMut(
 pub fn move_cards(machine: &mut Machine, cards: Written, to: Written, route: Route) -> Option<()> {
     let (to, mut spot) = (zone(machine, to)?, Spot::end(route.to_bottom));
     for_cards(machine, cards, |state, card| {
-        lay(state, card, to, spot, route);
+        state.route_card(card, to, spot, route);
         // A list keeps its order at the bottom too.
         if route.to_bottom && state.keeping(to) == Keeping::Ordered {
             spot = Spot::over(Some(card));
@@ -149,7 +137,7 @@ pub fn transfer(machine: &mut Machine, wanted: Value, from: Value, to: Value, ro
     let state = &mut machine.state;
     if count == 1 {
         let card = if route.from_bottom { state.bottom(from) } else { state.top(from) };
-        card.into_iter().for_each(|card| lay(state, card, to, Spot::end(route.to_bottom), route));
+        card.into_iter().for_each(|card| state.route_card(card, to, Spot::end(route.to_bottom), route));
         return true;
     }
     let is_from_the_bottom = route.from_bottom || count == state.count(from);
@@ -172,15 +160,8 @@ pub fn deal(machine: &mut Machine, wanted: Value, from: Value, piles: Value, rou
         machine.mistyped(span, "piles to deal to", stray);
     } else if machine.spend((count + machine.state.pool.items(piles).len()) / 4, span) && machine.has_room(count, span)
     {
-        let start = spread(machine, piles, span);
-        let state = &mut machine.state;
-        let (mut position, end) = (start, state.stack().len());
-        for _ in 0..count {
-            let card = if route.from_bottom { state.bottom(from) } else { state.top(from) }.unwrap_or_default();
-            lay(state, card, state.stack()[position].index(), Spot::end(route.to_bottom), route);
-            position = if position + 1 == end { start } else { position + 1 };
-        }
-        state.stack_mut().truncate(start);
+        let zones = SmallVec::<[Value; 16]>::from_slice(machine.state.pool.items(piles));
+        machine.state.deal_round(from, count, &zones, route);
     }
     true
 }

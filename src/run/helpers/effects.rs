@@ -1,5 +1,7 @@
 //! Shuffles, scores, speech, tricks and endings.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::{
     cards::{Written, zone},
     numbers::calculate,
@@ -20,13 +22,15 @@ pub fn shuffle(machine: &mut Machine, pile: Value, span: Span) -> Option<()> {
     } else if !machine.spend(count / 4, span) || !machine.has_room(count, span) {
         return None;
     }
-    let mut order = Vec::with_capacity(count);
+    let mut order = std::mem::take(&mut machine.spare_cards);
+    order.clear();
     order.extend(machine.state.linked_cards(pile));
     let settled = match machine.state.deal.clone().filter(|_| machine.state.word(Word::Draws) == Value(0)) {
         Some(deal) => stack_deck(machine, &deal, &mut order, span)?,
         None => 0,
     };
     machine.state.shuffle(pile, &mut order, settled);
+    machine.spare_cards = order;
     Some(())
 }
 
@@ -88,7 +92,7 @@ pub fn end(machine: &mut Machine, ending: Ending, named: Option<Value>, span: Sp
         _ => std::slice::from_ref(named),
     });
     let stray = list.iter().copied().find(|seat| seat.exists() && seat.index_as(Tag::Zone) >= players);
-    let mut is_named = vec![false; players];
+    let mut is_named: SmallVec<[bool; 16]> = smallvec![false; players];
     for seat in list.iter().filter(|_| stray.is_none()).filter_map(|seat| seat.as_index(Tag::Zone)) {
         is_named[seat] = true;
     }

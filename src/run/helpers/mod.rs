@@ -11,6 +11,7 @@ pub use numbers::{calculate, compare};
 
 use super::Machine;
 use crate::{
+    check::Route,
     ir::{Helper, Passed},
     model::{Span, Value},
 };
@@ -131,7 +132,7 @@ pub fn callable(helper: Helper) -> Callable {
             callable!(|machine, _, card| machine.state.as_card(card).and_then(|card| machine.state.upon(card)))
         }
         Helper::StackMask => callable!(|machine, _, card| cards::stack_mask(&machine.state, card)),
-        Helper::ZonesOf => callable!(|machine, _, mask| cards::zones_of(&machine.state, mask.bits())),
+        Helper::ZonesOf => callable!(|machine, _, mask| Value::mask(machine.state.zones_of(mask.bits()))),
 
         Helper::Push => callable!(|machine, span, value| lists::push(machine, value, span)),
         Helper::Pop => callable!(|machine, _| machine.state.stack_mut().pop().unwrap_or(Value::MISSING)),
@@ -143,6 +144,9 @@ pub fn callable(helper: Helper) -> Callable {
 
         Helper::MoveCard => callable!(|machine, span, card, to, route, to_span| {
             cards::move_card(machine, (card, span), (to, Span::unpack(to_span.0)), passed(route))
+        }),
+        Helper::LayCard => callable!(|machine, span, card, to, _route, to_span| {
+            cards::move_card(machine, (card, span), (to, Span::unpack(to_span.0)), Route::default())
         }),
         Helper::MoveCards => callable!(|machine, span, list, to, route, to_span| {
             cards::move_cards(machine, (list, span), (to, Span::unpack(to_span.0)), passed(route))

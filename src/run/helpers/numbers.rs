@@ -117,10 +117,11 @@ pub fn range_end(machine: &mut Machine, low: Value, high: Value, span: Span) -> 
     if let Some(wrong) = [low, high].into_iter().find(|end| end.exists() && !end.is_integer()) {
         machine.mistyped(span, "a whole number", wrong);
     } else if low.exists() && high >= low {
-        match high.0.checked_add(1).filter(|_| high.0.abs_diff(low.0) < limits::CARDS as u64) {
+        match high.0.checked_add(1) {
+            _ if high.0.abs_diff(low.0) >= limits::CARDS as u64 => machine.too_long(span),
             Some(end) => return Value(end),
-            None => _ = machine.too_long(span),
-        }
+            None => machine.fail(Code::Limit, span, "a range must end below {}", &[high]),
+        };
     }
     low
 }

@@ -98,6 +98,9 @@ impl Assembler {
                 let entries = function.tables[table].clone();
                 match &keys[..] {
                     [key] => Operation::Lookup { to: to.0, entries, key: self.dimension(key) },
+                    [row, column] => {
+                        Operation::LookupPair { to: to.0, entries, keys: [row, column].map(|key| self.dimension(key)) }
+                    }
                     keys => Operation::LookupMany {
                         to: to.0,
                         entries,

@@ -135,6 +135,11 @@ enum Operation {
         entries: Entries,
         key: Dimension,
     },
+    LookupPair {
+        to: Slot,
+        entries: Entries,
+        keys: [Dimension; 2],
+    },
     LookupMany {
         to: Slot,
         entries: Entries,
@@ -273,6 +278,9 @@ impl Bytecode {
                         state.words()[state.layout().card(at!(card).index_as(Tag::Card).min(state.card_count()), word)];
                 }
                 Operation::Lookup { to, ref entries, key } => at!(to) = entries[key.index(registers)],
+                Operation::LookupPair { to, ref entries, keys: [row, column] } => {
+                    at!(to) = entries[row.index(registers) * (column.size as usize + 1) + column.index(registers)];
+                }
                 Operation::LookupMany { to, ref entries, ref keys } => {
                     at!(to) =
                         entries[keys.iter().fold(0, |row, key| row * (key.size as usize + 1) + key.index(registers))];

@@ -189,7 +189,7 @@ impl<'a> Writer<'a> {
             "$schema" => self.text("schema ") + self.value(value),
             "title" | "description" => self.text(section) + " " + self.value(value),
             "version" | "current" | "index" | "seed" | "draws" | "deal" | "set" | "faceDown" | "scores" | "outcome"
-            | "history" | "layout" | "ordered" => self.text(section) + " " + self.datum(value),
+            | "history" | "layout" | "ordered" | "waiting" => self.text(section) + " " + self.datum(value),
             _ => self.text(quote(section)) + " " + self.datum(value),
         }
     }

@@ -126,6 +126,13 @@ pub const PATTERNS: &[(char, Need, &[&str])] = &[
         "if fuel > 0 { fuel = fuel - 1; again }", "drain($K)", "if fuel > 0 and $T { fuel = fuel - 1; again deal }",
         "pass-turn()", "if $T and $T { $X }", "if $T and $T { $Z }",
     ]),
+    // Guards that provide for a counted move, and some that only seem to.
+    ('E', Nothing, &[
+        "if not empty(turn) { $E; move 1 from turn to waste }", "if count(place) > 1 { $E; move 2 from place to box }",
+        "if count(waste) < 2 { $E } else { move 1 from place to box; move 1 from waste to turn }",
+        "for $p in column$+ where count($=) >= 1 { move 1 from $= to waste; $E }",
+        "if exists(top(turn)) or $T { move 1 from turn to waste }",
+    ]),
     ('E', Nothing, &["shuffle stock", "shuffle waste", "if $T { shuffle place }"]),
     ('E', Nothing, &["kept = $C", "kept = $C", "pack = tops($F)", "pack = stack($C)", "put(kept, $P)"]),
     ('E', Tricks, &[
