@@ -9,7 +9,7 @@ use hashbrown::HashTable;
 
 use crate::{
     model::{Item, Node, Problem, Problems, Shape, Tree, same_name},
-    syntax::{Json, departed_cards, placed_cards},
+    syntax::{Json, arrivals, placed_cards},
 };
 
 pub struct Catalogue {
@@ -21,7 +21,7 @@ pub struct Catalogue {
     pub first: Arc<[u32]>,
     /// Each definition's own plan, as an index into the table's plans.
     pub plans: Vec<Option<u32>>,
-    /// Whether each definition starts in a hand or pile.
+    /// Whether each definition starts in a hand or pile, which play and saving do not change.
     pub dealt: Vec<bool>,
 }
 
@@ -59,10 +59,11 @@ impl Catalogue {
         }
         let mut total = 0;
         catalogue.first = copies.iter().chain(&[0]).map(|&count| (total, total += count.max(1)).0).collect();
-        catalogue.dealt = copies.iter().map(|&count| count > 0).collect();
-        for definition in departed_cards(table).filter_map(|card| catalogue.find(card)).collect::<Vec<_>>() {
-            catalogue.dealt[definition] = true;
+        let mut at_opening: Vec<i64> = copies.into_iter().map(i64::from).collect();
+        for (card, gain) in arrivals(table) {
+            catalogue.find(card).into_iter().for_each(|definition| at_opening[definition] -= gain);
         }
+        catalogue.dealt = at_opening.into_iter().map(|count| count > 0).collect();
         catalogue
     }
 

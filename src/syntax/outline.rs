@@ -18,10 +18,13 @@ pub fn placed_cards<'t>(table: Node<'t>, visit: &mut impl FnMut(Node<'t>)) {
     }
 }
 
-/// The cards that the history took out of every hand and pile. Stepping back brings them back as copies.
-pub fn departed_cards(table: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+/// Each card that the history brought onto the table, with 1, or took off it, with -1.
+pub fn arrivals(table: Node<'_>) -> impl Iterator<Item = (Node<'_>, i64)> {
     let changes = table.at("history").items().flat_map(|entry| entry.at("changes").items());
-    changes.filter(|change| change.at("to").is(Shape::Null)).flat_map(|change| change.at("cards").items())
+    changes.flat_map(|change| {
+        let gain = i64::from(change.at("from").is(Shape::Null)) - i64::from(change.at("to").is(Shape::Null));
+        change.at("cards").items().filter(move |_| gain != 0).map(move |card| (card, gain))
+    })
 }
 
 /// The keys of a `field`'s path.
