@@ -1,8 +1,8 @@
 //! Resolves calls. A definition is checked once for each way in which it is called, so its types follow its arguments'.
 
 use super::{
-    Action, Call, Case, Expression, Kinds, Local, Plan, Routine, Term, Type,
-    resolver::{Callee, Resolver, Scope, Signature, Standing},
+    Action, Call, Case, Expression, Kinds, Local, Performance, Plan, Routine, Term, Type, library,
+    resolver::{AbilityKind, Callee, Resolver, Scope, Signature, Standing},
 };
 use crate::{
     model::{Code, Node, Problem, Span, Value, plural, quoted},
@@ -32,7 +32,7 @@ impl<'t> Resolver<'t, '_> {
         if found.is_none() {
             let own =
                 self.definitions.iter().filter(|(_, body)| body.get(wanted.key()).is_some()).map(|(name, _)| *name);
-            let known = own.chain(FUNCTIONS.into_iter().chain(["count"]).filter(|_| wanted == Wanted::Value));
+            let known = own.chain(FUNCTIONS.into_iter().chain(["count"]).chain(library::names()).filter(|_| wanted == Wanted::Value));
             let noun = if wanted == Wanted::Plan { "plan" } else { "function" };
             self.problems.add(Problem::unknown(noun, name.characters(), name.span(), known));
         }
@@ -64,6 +64,10 @@ impl<'t> Resolver<'t, '_> {
         let standing = std::mem::take(&mut self.scope.standing);
         let call = self.call(definition, Wanted::Value, arguments, span);
         self.scope.standing = standing;
+        self.result_of(call, span)
+    }
+
+    pub fn result_of(&self, call: Option<Call>, span: Span) -> Term {
         match call.map(|call| (&self.routines.all[call.routine], call)) {
             // A name for a constant serves wherever the constant would.
             Some((Routine::Value(body), call)) if body.constant().is_some() && !call.recursive => body.clone().at(span),
@@ -91,7 +95,7 @@ impl<'t> Resolver<'t, '_> {
         let cases = plans.into_iter().map(case).collect();
         self.scope.performing = recursive;
         self.room -= self.performable.len() as isize;
-        Action::Perform { card, cases, recursive }
+        Action::Perform(Performance { card, event: None, cases, recursive })
     }
 
     /// The routine that serves a call. A recursive one knows less of its arguments, so that there are few of them.
@@ -104,6 +108,7 @@ impl<'t> Resolver<'t, '_> {
             arguments: arguments.iter().map(summary).collect(),
             standing: if recursive { Standing::Free } else { self.scope.standing },
             performing: self.scope.performing,
+            hearing: self.scope.hearing,
         };
         let key = (signature, recursive);
         if let Some(&routine) = self.routines.known.get(&key) {
@@ -122,15 +127,18 @@ impl<'t> Resolver<'t, '_> {
 
     /// What a recursive routine is taken to be until it has been checked.
     fn stand_in(&self, signature: &Signature) -> Routine {
-        match signature.callee {
-            Callee::Definition(definition) if self.definitions[definition].get("value").is_some() => {
-                // Outside plans there is no second round to learn the type in.
-                let unknown = if self.routines.is_settling { Type::NONE } else { Type::ANY };
-                let of = self.routines.results.get(signature).copied().unwrap_or(unknown);
-                Routine::Value(Term { of, ..Term::literal(Value::MISSING, Span::default()) })
-            }
-            Callee::Definition(_) | Callee::Card(_) => Routine::Plan(Plan::sequence(Vec::new(), Span::default())),
+        let is_a_value = match signature.callee {
+            Callee::Definition(definition) => self.definitions[definition].get("value").is_some(),
+            Callee::Ability { ability, .. } => self.ability(ability).0 == AbilityKind::Gift,
+            Callee::Card(_) => false,
+        };
+        if !is_a_value {
+            return Routine::Plan(Plan::sequence(Vec::new(), Span::default()));
         }
+        // Outside plans there is no second round to learn the type in.
+        let unknown = if self.routines.is_settling { Type::NONE } else { Type::ANY };
+        let of = self.routines.results.get(signature).copied().unwrap_or(unknown);
+        Routine::Value(Term { of, ..Term::literal(Value::MISSING, Span::default()) })
     }
 
     /// Checks a callee's body. It sees its own parameters and none of its caller's locals.
@@ -140,17 +148,23 @@ impl<'t> Resolver<'t, '_> {
             depth: self.scope.depth,
             standing: signature.standing,
             performing: signature.performing,
+            hearing: signature.hearing,
             ..Scope::default()
         };
         let outer = std::mem::replace(&mut self.scope, inner);
+        let parameter = |&(of, constant): &(Type, Option<Value>)| {
+            // A constant takes a number too, so that each parameter's is its place among the arguments.
+            let local = self.fresh_local();
+            let expression = constant.map_or(Expression::Local(local), Expression::Constant);
+            Term::new(expression, of, Span::default())
+        };
+        let parameters: Vec<Term> = signature.arguments.iter().map(parameter).collect();
         let body = match signature.callee {
             Callee::Card(plan) => Routine::Plan(self.plan(self.sources[plan])),
+            Callee::Ability { ability, plan } => self.body_of_ability(ability, plan, &parameters),
             Callee::Definition(definition) => {
                 let node = self.definitions[definition];
-                for (name, &(of, constant)) in node.at("parameters").items().zip(&signature.arguments) {
-                    let expression = constant.map_or(Expression::Local(self.fresh_local()), Expression::Constant);
-                    self.scope.locals.push((name.characters(), Term::new(expression, of, name.span())));
-                }
+                self.name_parameters(node, &parameters);
                 match node.get("plan") {
                     Some(plan) => Routine::Plan(self.plan(plan)),
                     None => Routine::Value(self.value(node.at("value"))),
@@ -159,5 +173,10 @@ impl<'t> Resolver<'t, '_> {
         };
         self.scope = outer;
         body
+    }
+
+    pub fn name_parameters(&mut self, callee: Node<'t>, parameters: &[Term]) {
+        let named = callee.at("parameters").items().zip(parameters);
+        self.scope.locals.extend(named.map(|(name, term)| (name.characters(), term.clone().at(name.span()))));
     }
 }

@@ -9,7 +9,7 @@ use hashbrown::HashTable;
 
 use crate::{
     model::{Item, Node, Problem, Problems, Shape, Tree, same_name},
-    syntax::{Json, arrivals, placed_cards},
+    syntax::{Json, arrivals, nested_cards, placed_cards},
 };
 
 pub struct Catalogue {
@@ -21,7 +21,7 @@ pub struct Catalogue {
     pub first: Arc<[u32]>,
     /// Each definition's own plan, as an index into the table's plans.
     pub plans: Vec<Option<u32>>,
-    /// Whether each definition starts in a hand or pile, which play and saving do not change.
+    /// Whether each definition starts in a hand or pile or is a token, which play and saving do not change.
     pub dealt: Vec<bool>,
 }
 
@@ -67,7 +67,14 @@ impl Catalogue {
         catalogue
     }
 
-    fn hash(hasher: &impl BuildHasher, key: Node<'_>) -> u64 {
+        /// In a table that creates cards, any that is not in the house may come to lie in a pile.
+    pub fn allow_tokens(&mut self, table: Node<'_>) {
+        let mut is_token = vec![true; self.entries.len()];
+        nested_cards(table.at("house"), &mut |card| self.find(card).into_iter().for_each(|card| is_token[card] = false));
+        self.dealt.iter_mut().zip(is_token).for_each(|(is_dealt, is_token)| *is_dealt |= is_token);
+    }
+
+fn hash(hasher: &impl BuildHasher, key: Node<'_>) -> u64 {
         key.text().map_or_else(|| hasher.hash_one(key), |id| hasher.hash_one(id))
     }
 

@@ -1,6 +1,6 @@
 //! Resolves comparisons, and finds those that can never hold.
 
-use super::{Comparison, Expression, Function, Kinds, Relation, Term, Type, resolver::Resolver};
+use super::{Comparison, Expression, Function, Kinds, Library, Relation, Term, Type, resolver::Resolver};
 use crate::model::{Code, Problem, Span, Tag, Value, limits, quoted};
 
 impl Resolver<'_, '_> {
@@ -47,13 +47,14 @@ impl Resolver<'_, '_> {
                 "field"
             };
             let help = format!(
-                r#"list its values from least to greatest: "order": {{ "{field}": [...] }}, or `order {field}: ...`"#
+                r#"list its values from least to greatest: "order": {{ "{field}": [...] }}, or `order {field}: ...`; for dates, `order {field} by code point`"#
             );
             return self.mistake(
                 Problem::new(Code::Order, side.span, "text has no order until the table declares one").help(help),
             );
         };
-        match side.constant().filter(|value| !order.values.contains(value)).and_then(|value| self.pool.as_text(value)) {
+        let is_unlisted = |value: &Value| !order.is_by_code_point && !order.values.contains(value);
+        match side.constant().filter(is_unlisted).and_then(|value| self.pool.as_text(value)) {
             Some(text) => {
                 let problem = Problem::new(
                     Code::Order,
@@ -86,7 +87,7 @@ impl Resolver<'_, '_> {
     }
 
     /// Beside text, a card stands for its id and a player or pile for its name.
-    fn beside(&mut self, term: Term, other: Kinds) -> Term {
+    pub fn beside(&mut self, term: Term, other: Kinds) -> Term {
         if other != Kinds::TEXT || term.kinds() == Kinds::NONE || !term.kinds().within(Kinds::CARD | Kinds::ZONE) {
             return term;
         }
@@ -107,6 +108,9 @@ impl Resolver<'_, '_> {
     }
 
     fn membership(&mut self, list: Term, item: Term, span: Span) -> Term {
+        if list.kinds().meets(Kinds::TEXT) && !list.kinds().meets(Kinds::LIST | Kinds::ZONE) {
+            return self.of_text(Library::HasText, vec![list, item], Type::BOOLEAN, span);
+        }
         let list = self.expect(list, Kinds::LIST | Kinds::ZONE);
         let members = list.of.member().own.kinds;
         let item = self.beside(item, members);
@@ -119,7 +123,7 @@ impl Resolver<'_, '_> {
         Term::condition(Expression::Contains { list: list.into(), item: item.into() }, span)
     }
 
-    fn never_alike(&mut self, left: (Span, Kinds), right: (Span, Kinds)) -> Term {
+    pub fn never_alike(&mut self, left: (Span, Kinds), right: (Span, Kinds)) -> Term {
         let problem = Problem::new(Code::Type, left.0, "these two can never be equal")
             .label(left.1.words())
             .also(right.0, right.1.words());

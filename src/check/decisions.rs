@@ -1,7 +1,7 @@
 //! Resolves decisions: options, questions and `choose`.
 
 use super::{
-    Action, Answer, Binder, Counsel, Expression, Kinds, Offer, Plan, Term, Type,
+    Action, Answer, Binder, Counsel, Expression, Kinds, Library, Offer, Plan, Term, Type,
     resolver::{Resolver, Standing},
 };
 use crate::{
@@ -32,7 +32,7 @@ impl<'t> Resolver<'t, '_> {
                 Action::Sequence { .. } | Action::If { .. } | Action::For { .. } | Action::Otherwise { .. } => {
                     pending.extend(plan.inner_plans().into_iter().rev());
                 }
-                Action::Call(super::Call { recursive: false, .. }) | Action::Perform { recursive: false, .. } => {
+                Action::Call(super::Call { recursive: false, .. }) | Action::Perform(super::Performance { recursive: false, .. }) => {
                     let new = plan.callees().into_iter().filter(|&routine| called.insert(routine));
                     pending.extend(new.filter_map(|routine| self.routines.all[routine].plan()));
                 }
@@ -104,6 +104,12 @@ impl<'t> Resolver<'t, '_> {
             let late = std::mem::replace(&mut condition, Term::literal(Value::TRUE, span));
             last.condition = Term::condition(Expression::All { parts: vec![last.condition.clone(), late] }, span);
         }
+        // Such subsets would be one move anyway, and a hand of copies has far fewer.
+        for binder in parameters.iter_mut().filter(|binder| binder.condition.constant().is_some()) {
+            if let Expression::Library { function: function @ Library::Subsets, .. } = &mut binder.list.expression {
+                *function = Library::Choices;
+            }
+        }
         let offer = self.offer(node, by, parameters);
         let outer = std::mem::take(&mut self.scope.standing);
         let body = self.optional_plan(node, "then");
@@ -130,7 +136,7 @@ impl<'t> Resolver<'t, '_> {
         let of = domain.as_ref().map_or(Type::any(kinds), |domain| domain.of.member());
         let item = self.bind(name, of);
         let (given, condition) = (self.expect(Term::local(item, of, name.span()), kinds), self.condition_of(node));
-        let keep = Plan::new(self.assignment(name, given), span);
+        let keep = Plan::new(self.assignment(name, None, given), span);
         match domain {
             Some(list) => Offer { body: keep, ..self.offer(node, by, vec![Binder { item, list, condition }]) },
             None => Offer {

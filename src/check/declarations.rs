@@ -4,13 +4,13 @@ use super::{
     Carriers, Catalogue, Routine, Rules, Term, Type, Zones,
     fields::Fields,
     names::check_declared_names,
-    resolver::{Callee, Resolver, Routines, Scope},
+    resolver::{Abilities, AbilityKind, Callee, Resolver, Routines, Scope},
     rules::{Attachment, CardPlan, Labels, Variable},
     settings::settings,
 };
 use crate::{
     model::{Map, Node, OrderedMap, OrderedSet, Pool, Problem, Problems, Value, limits},
-    syntax::ignored_plans,
+    syntax::{ignored_plans, mentions},
 };
 
 /// Types that are still growing after this many rounds are given up on.
@@ -28,9 +28,9 @@ pub fn check<House>(
     let cards = Catalogue::new(table, problems);
     let house = read_house(table, &cards, problems);
     let zones = Zones::new(table, &cards, &mut pool, problems);
-    let fields = Fields::new(table, &mut pool, problems);
+    let fields = Fields::new(table, &cards, &mut pool, problems);
     check_declared_names(table, &zones, problems);
-    let variable = |name: Node<'_>| (Variable { of: Type::NONE, order: None, span: name.span() }, Type::NONE);
+    let variable = |name: Node<'_>| (Variable { of: Type::NONE, order: None, index: None, span: name.span() }, Type::NONE);
     let resolver = Resolver {
         settings: settings(table, requested, &mut pool, problems),
         table,
@@ -46,12 +46,15 @@ pub fn check<House>(
         symbols: None,
         sources: Vec::new(),
         performable: Vec::new(),
+        abilities: Abilities::default(),
+        teams: OrderedMap::default(),
         routines: Routines::default(),
         offered: OrderedSet::default(),
         room: (limits::PLAN_TERMS + table.tree.item_count()) as isize,
         labels_cards: false,
         labels_zones: false,
-        needs_format_2: table.at("advice").items().any(|entry| entry.get("for").is_some()),
+        needs_format_2: table.at("advice").items().any(|entry| entry.get("for").is_some())
+            || table.at("order").members().any(|(_, order)| order.text().is_some()),
         scope: Scope::default(),
     };
     Some((resolver.rules(requested)?, house))
@@ -59,18 +62,25 @@ pub fn check<House>(
 
 impl<'t> Resolver<'t, '_> {
     fn rules(mut self, requested: &[(String, String)]) -> Option<Rules> {
+        let teams = self.gather_teams();
+        self.index_variables();
         let constants = self.variable_values();
         let opening_settings = self.settings_read.clone();
         let attachments = self.gather_plans();
+        self.gather_abilities();
         self.check_pending_routines();
-        let (plans, invariants, advice) = self.settled(|resolver| {
+        let (plans, invariants, advice, live_labels) = self.settled(|resolver| {
             let plans = (0..resolver.sources.len()).map(|plan| resolver.card_plan(plan)).collect();
-            (plans, resolver.invariants(), resolver.advice())
+            (plans, resolver.invariants(), resolver.advice(), resolver.live_labels())
         });
         let charges = self.charges();
         self.check_pending_routines();
         // A definition that nothing uses is checked all the same, and then dropped.
         let needed = self.routines.all.len();
+        let told = self.abilities.wanted.keys().filter(|(kind, _)| *kind == AbilityKind::Handler);
+        let events_told = told.map(|(_, name)| (*name).to_owned()).collect();
+        let loose_ends = self.loose_ends();
+        self.check_pending_routines();
         for definition in 0..self.definitions.len() {
             if !self.used.contains(&definition) {
                 self.check_unused(definition);
@@ -89,9 +99,14 @@ impl<'t> Resolver<'t, '_> {
             variables: self.variables.iter().map(|(name, (variable, _))| ((*name).to_owned(), *variable)).collect(),
             settings: self.settings.iter().map(|(name, (value, _))| ((*name).to_owned(), *value)).collect(),
             opening_settings,
+            settings_read: self.settings_read,
             columns: self.fields.columns,
             orders: self.fields.orders,
             labels,
+            live_labels,
+            teams,
+            loose_ends,
+            events_told,
             plans,
             attachments,
             routines: self.routines.all,
@@ -106,7 +121,6 @@ impl<'t> Resolver<'t, '_> {
 
     fn gather_plans(&mut self) -> Vec<Attachment> {
         let (tree, mut known) = (self.table.tree, Map::default());
-        let mut performable = OrderedSet::default();
         for definition in 0..self.cards.definition_count() {
             let card = self.cards.content(tree, definition);
             ignored_plans(card).for_each(|problem| self.problems.add(problem.warning()));
@@ -116,23 +130,28 @@ impl<'t> Resolver<'t, '_> {
                     self.sources.len() - 1
                 })
             });
-            performable.extend(index.filter(|_| self.cards.dealt[definition]));
             self.cards.plans.push(index.map(|index| index as u32));
         }
         let mut attachments = Vec::new();
         for entry in self.table.at("plans").items() {
-            let only = entry.get("card").and_then(|id| self.cards.resolve(id, self.problems));
-            let to = match only {
+            let to = match entry.get("card").and_then(|id| self.cards.resolve(id, self.problems)) {
                 Some(definition) => Carriers::Only(definition),
                 None => Carriers::Meeting(self.unit(|resolver| resolver.condition_of(entry))),
             };
-            if only.is_none_or(|definition| self.cards.dealt[definition]) {
-                performable.insert(self.sources.len());
-            }
             attachments.push(Attachment { plan: self.sources.len(), to });
             self.sources.push(entry.at("plan").expanded().original());
         }
-        self.performable = performable.into_iter().collect();
+        if self.sources.iter().chain(self.definitions.values()).any(|&node| mentions(node, "create")) {
+            self.cards.allow_tokens(self.table);
+        }
+        let dealt = &self.cards.dealt;
+        let own = self.cards.plans.iter().zip(dealt).filter_map(|(plan, &is_dealt)| plan.filter(|_| is_dealt));
+        let attached = attachments.iter().filter(|attachment| match attachment.to {
+            Carriers::Only(definition) => dealt[definition],
+            Carriers::Meeting(_) => true,
+        });
+        let performable = own.map(|plan| plan as usize).chain(attached.map(|attachment| attachment.plan));
+        self.performable = performable.collect::<OrderedSet<_>>().into_iter().collect();
         attachments
     }
 
@@ -155,11 +174,15 @@ impl<'t> Resolver<'t, '_> {
         let earlier =
             changes.filter(|change| change.kind() == "set").map(|change| (change.at("variable"), change.at("was")));
         let mut constants = OrderedMap::default();
-        for (name, node) in self.table.at("variables").members().chain(earlier) {
+        for (name, node) in self.written_counters().into_iter().chain(self.table.at("variables").members()).chain(earlier) {
             self.scope = Scope { is_saved_value: true, ..Scope::default() };
             let term = self.value(node);
             if let Some((variable, opening)) = self.variables.get_mut(name.characters()) {
-                (variable.of, *opening) = (variable.of.join(term.of), term.of);
+                variable.of = variable.of.join(term.of);
+                // A counter's own variable goes on holding what each started as.
+                if variable.index.is_none() || self.table.at("variables").at(name.characters()).span() == node.span() {
+                    *opening = term.of;
+                }
                 variable.order = variable.order.or(term.of.own.order).or(term.of.items.order);
             }
             constants.insert(node.span().start, term);
@@ -217,9 +240,14 @@ impl<'t> Resolver<'t, '_> {
         unreachable!("types that allow anything cannot grow")
     }
 
+        /// Arguments of which nothing is known, for each parameter of a definition or an ability.
+    pub fn any_arguments(&self, callee: Node<'t>) -> Vec<Term> {
+        let anything = Term::local(super::Local::THIS, Type::ANY, self.table.span());
+        vec![anything; callee.at("parameters").items().len()]
+    }
+
     fn check_unused(&mut self, definition: usize) {
-        let anything = Term { of: Type::ANY, ..Term::literal(Value::MISSING, self.table.span()) };
-        let arguments = vec![anything; self.definitions[definition].at("parameters").items().len()];
+        let arguments = self.any_arguments(self.definitions[definition]);
         self.unit(|resolver| resolver.routine(Callee::Definition(definition), &arguments, true));
         self.check_pending_routines();
     }

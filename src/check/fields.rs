@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Catalogue, Type, Zones, catalogue::member};
 use crate::model::{
-    Code, Map, Node, OrderedMap, OrderedSet, Pool, Problem, Problems, Shape, Span, Tag, Value, quoted, same_name,
+    Code, Map, Node, OrderedMap, OrderedSet, Pool, Problem, Problems, Shape, Span, Tag, Value, comparable, quoted, same_name,
 };
 
 /// A field's values, from least to greatest.
@@ -12,6 +12,8 @@ use crate::model::{
 pub struct Order {
     pub field: String,
     pub values: Arc<OrderedSet<Value>>,
+    /// Whether any two texts compare by their characters. The values are then those that the cards have.
+    pub is_by_code_point: bool,
 }
 
 /// One field of every card and pile.
@@ -62,7 +64,7 @@ pub struct Fields<'t> {
 }
 
 impl<'t> Fields<'t> {
-    pub fn new(table: Node<'t>, pool: &mut Pool, problems: &mut Problems) -> Self {
+    pub fn new(table: Node<'t>, cards: &Catalogue, pool: &mut Pool, problems: &mut Problems) -> Self {
         let order = |(field, listed): (Node<'_>, Node<'_>)| {
             let mut values: OrderedMap<Value, Span> = OrderedMap::default();
             for value in listed.items() {
@@ -70,7 +72,9 @@ impl<'t> Fields<'t> {
                     problems.add(Problem::twice(quoted(value.characters()), first, value.span()));
                 }
             }
-            Order { field: field.characters().to_owned(), values: Arc::new(values.into_keys().collect()) }
+            let (field, is_by_code_point) = (field.characters(), listed.is(Shape::Text));
+            let values = if is_by_code_point { sorted_texts(table, field, cards, pool) } else { values.into_keys().collect() };
+            Order { field: field.to_owned(), values: Arc::new(values), is_by_code_point }
         };
         let orders = table.at("order").members().map(order).collect();
         Self {
@@ -210,6 +214,17 @@ impl<'t> Fields<'t> {
             values.values().chain(values.zones.iter().copied().filter(|value| value.tag() != Tag::Missing)).collect()
         })
     }
+}
+
+/// The texts that cards have in a field, or in a field of that name in an object directly inside them.
+fn sorted_texts(table: Node<'_>, field: &str, cards: &Catalogue, pool: &mut Pool) -> OrderedSet<Value> {
+    let mut texts = Vec::new();
+    for card in (0..cards.definition_count()).map(|definition| cards.content(table.tree, definition)) {
+        let inner = card.members().filter_map(|(_, object)| member(object, field));
+        texts.extend(inner.chain(field.split('.').try_fold(card, member)).filter_map(Node::text).map(comparable));
+    }
+    texts.sort_unstable();
+    texts.iter().map(|text| pool.text(text)).collect()
 }
 
 /// The field in the one object directly inside a card that has it.

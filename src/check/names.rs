@@ -13,7 +13,7 @@ pub fn check_declared_names(table: Node<'_>, zones: &Zones, problems: &mut Probl
     let mut taken: Map<&str, Span> = Map::default();
     let families = table.at("zones").members().filter(|(_, zone)| zone.get("by").is_some());
     for (name, value) in
-        ["variables", "settings", "definitions"].iter().flat_map(|key| table.at(key).members()).chain(families)
+        ["variables", "settings", "definitions", "teams"].iter().flat_map(|key| table.at(key).members()).chain(families)
     {
         let word = name.characters();
         let function = value.get("parameters").is_some()
@@ -47,7 +47,7 @@ impl<'t> Resolver<'t, '_> {
             _ => {}
         }
         let mut known: Vec<&str> =
-            self.scope.locals.iter().map(|(name, _)| *name).chain(self.variables.keys().copied()).collect();
+            self.scope.locals.iter().map(|(name, _)| *name).chain(self.variables.keys().chain(self.teams.keys()).copied()).collect();
         if !wants_place {
             known.extend(BUILT_IN[..3].iter().chain(self.settings.keys()).chain(self.definitions.keys()));
             known.extend(self.symbols().iter().take(5_000).copied().collect::<Vec<_>>());
@@ -69,7 +69,12 @@ impl<'t> Resolver<'t, '_> {
         if let Some((_, term)) = self.scope.locals.iter().rfind(|(local, _)| *local == name) {
             return Some(term.clone().at(span));
         } else if let Some((number, _, (variable, _))) = self.variables.get_full(name) {
-            return Some(Term::new(Expression::Variable(number), variable.of, span));
+            return Some(match variable.index {
+                Some(_) => self.lacks_an_index(number, span),
+                None => Term::new(Expression::Variable(number), variable.of, span),
+            });
+        } else if let Some(&team) = self.teams.get(name) {
+            return Some(self.constant(team, span));
         } else if let Some((number, _, &(value, of))) = self.settings.get_full(name) {
             self.settings_read.insert(number);
             return Some(Term { of, ..Term::literal(value, span) });

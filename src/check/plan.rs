@@ -28,8 +28,12 @@ pub enum Action {
     Shuffle { pile: Term },
     /// `turn cards face up`
     Flip { cards: Term, face_up: bool },
-    /// `variable = value`
-    Set { variable: usize, value: Term },
+    /// `create card in pile`
+    Create { card: Term, to: Term, face_up: bool },
+    /// `destroy cards`
+    Destroy { cards: Term },
+    /// `variable = value`, or `variable[index] = value` for a counter.
+    Set { variable: usize, index: Option<Term>, value: Term },
     /// `let local = value`
     Let { local: Local, value: Term },
     /// `score points for player`
@@ -48,14 +52,27 @@ pub enum Action {
     Offer(Box<Offer>),
     /// `for item in list where condition { body }`
     For { binder: Binder, body: Box<Plan> },
+    /// `pick item in list where condition at random { body }`
+    Pick { binder: Binder, body: Box<Plan> },
     /// `while condition { body }`
     While { condition: Term, body: Box<Plan> },
     /// `name(arguments)`
     Call(Call),
-    /// `perform card`. Inside a plan that is itself being performed, the cases cannot be written out.
-    Perform { card: Term, cases: Vec<Case>, recursive: bool },
+    /// `perform card`, or one card's part of a `tell`.
+    Perform(Performance),
     /// `again`, or `again card` with that card's definition.
     Again { target: Option<usize> },
+}
+
+/// Runs whichever case a card's plan has.
+#[derive(Clone, Debug)]
+pub struct Performance {
+    pub card: Term,
+    /// The arguments of the event that the card is told, if it is told one.
+    pub event: Option<Vec<Term>>,
+    pub cases: Vec<Case>,
+    /// Inside a plan that is itself being performed, or told, the cases cannot be written out.
+    pub recursive: bool,
 }
 
 /// One of the plans that a `perform` can come to, and the routine that it is there.
@@ -150,7 +167,7 @@ impl Plan {
                 plans.iter().collect()
             }
             Action::If { then, otherwise, .. } => vec![then, otherwise],
-            Action::For { body, .. } | Action::While { body, .. } => vec![body],
+            Action::For { body, .. } | Action::Pick { body, .. } | Action::While { body, .. } => vec![body],
             Action::Offer(offer) => vec![&offer.body],
             Action::Trick { .. }
             | Action::Move { .. }
@@ -158,6 +175,8 @@ impl Plan {
             | Action::Exchange { .. }
             | Action::Shuffle { .. }
             | Action::Flip { .. }
+            | Action::Create { .. }
+            | Action::Destroy { .. }
             | Action::Set { .. }
             | Action::Let { .. }
             | Action::Score { .. }
@@ -165,7 +184,7 @@ impl Plan {
             | Action::End { .. }
             | Action::Require { .. }
             | Action::Call(_)
-            | Action::Perform { .. }
+            | Action::Perform(_)
             | Action::Again { .. } => Vec::new(),
         }
     }
@@ -179,17 +198,19 @@ impl Plan {
             | Action::Require { condition: only }
             | Action::Shuffle { pile: only }
             | Action::Flip { cards: only, .. }
-            | Action::Set { value: only, .. }
-            | Action::Let { value: only, .. }
-            | Action::Perform { card: only, .. } => vec![only],
+            | Action::Destroy { cards: only }
+            | Action::Let { value: only, .. } => vec![only],
+            Action::Set { index, value, .. } => index.iter().chain([value]).collect(),
+            Action::Perform(Performance { card, event, .. }) => [card].into_iter().chain(event.iter().flatten()).collect(),
             Action::Move { cards: first, to: second, .. }
             | Action::Exchange { first, second }
+            | Action::Create { card: first, to: second, .. }
             | Action::Score { points: first, player: second } => vec![first, second],
             Action::Trick { party, counterparty, .. } => party.iter().chain(counterparty).collect(),
             Action::Transfer { count, from, to, .. } => count.iter().chain([from, to]).collect(),
             Action::Say { values: terms } | Action::Call(Call { arguments: terms, .. }) => terms.iter().collect(),
             Action::End { players: term, .. } | Action::Choose { by: term, .. } => term.iter().collect(),
-            Action::For { binder, .. } => vec![&binder.list, &binder.condition],
+            Action::For { binder, .. } | Action::Pick { binder, .. } => vec![&binder.list, &binder.condition],
             Action::Offer(offer) => {
                 let guards = offer.parameters.iter().flat_map(|binder| [&binder.list, &binder.condition]);
                 offer.by.iter().chain([&offer.condition]).chain(guards).collect()
@@ -201,7 +222,7 @@ impl Plan {
     pub fn callees(&self) -> Vec<usize> {
         match &self.action {
             Action::Call(call) => vec![call.routine],
-            Action::Perform { cases, .. } => cases.iter().map(|case| case.routine).collect(),
+            Action::Perform(performance) => performance.cases.iter().map(|case| case.routine).collect(),
             _ => Vec::new(),
         }
     }

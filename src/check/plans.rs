@@ -1,7 +1,7 @@
 //! Resolves plans.
 
-use super::{Action, Ending, Expression, Function, Kinds, Plan, Route, Sort, Term, Type, resolver::Resolver};
-use crate::model::{Code, Node, Problem, Tag, Value, nearest, quoted};
+use super::{Action, Ending, Expression, Function, Kinds, Library, Plan, Route, Sort, Term, Type, resolver::Resolver};
+use crate::model::{Code, Node, Problem, Span, Tag, Value, nearest, quoted};
 
 impl<'t> Resolver<'t, '_> {
     pub fn plan(&mut self, node: Node<'t>) -> Plan {
@@ -31,6 +31,7 @@ impl<'t> Resolver<'t, '_> {
             face_up,
         };
         let cards = Kinds::CARD | Kinds::LIST | Kinds::ZONE;
+        self.needs_format_2 |= matches!(node.kind(), "tell" | "create" | "destroy" | "pick");
         match node.kind() {
             "trick" | "counterpartySelectTrick" => self.trick(node),
             "option" => Action::Offer(self.scoped(|resolver| resolver.option(node)).into()),
@@ -39,9 +40,22 @@ impl<'t> Resolver<'t, '_> {
             "call" => self.call_plan(node),
             "perform" => self.perform(node),
             "set" => {
+                let index = node.get("index").map(|index| self.value(index));
                 let value = self.value(node.at("value"));
-                self.assignment(node.at("name"), value)
+                self.assignment(node.at("name"), index, value)
             }
+            "on" | "gives" => self.standing_ability(node),
+            "tell" => self.scoped(|resolver| resolver.tell(node)),
+            "create" => Action::Create {
+                card: self.reference(node.at("value"), "card", Kinds::CARD).any_copy().clone(),
+                to: self.pile(node.at("in")),
+                face_up: face_up != Some(false),
+            },
+            "destroy" => Action::Destroy { cards: self.several_cards(node.at("cards")) },
+            "pick" => self.scoped(|resolver| Action::Pick {
+                binder: resolver.binder(node),
+                body: resolver.plan(node.at("then")).into(),
+            }),
             "sequence" => self.scoped(|resolver| Action::Sequence {
                 plans: node.at("plans").items().map(|plan| resolver.statement(plan)).collect(),
             }),
@@ -78,10 +92,7 @@ impl<'t> Resolver<'t, '_> {
             "flip" => {
                 Action::Flip { cards: self.reference(node.at("cards"), "card", cards), face_up: face_up == Some(true) }
             }
-            "score" => Action::Score {
-                points: self.typed(node.at("value"), Kinds::NUMBER),
-                player: self.player_or_default(node, "player", true),
-            },
+            "score" => self.score(node),
             "say" => Action::Say { values: node.at("parameters").items().map(|value| self.value(value)).collect() },
             "win" => {
                 let players = match node.get("value") {
@@ -116,7 +127,7 @@ impl<'t> Resolver<'t, '_> {
         self.not_a_pile(term)
     }
 
-    fn not_a_pile(&mut self, term: Term) -> Term {
+    pub fn not_a_pile(&mut self, term: Term) -> Term {
         let lowest = term.of.own.low.index_as(Tag::Zone);
         if term.kinds() == Kinds::ZONE && (self.zones.players()..self.zones.all.len()).contains(&lowest) {
             return self.mistake(Problem::new(Code::Type, term.span, "expected a player, found a pile"));
@@ -133,7 +144,7 @@ impl<'t> Resolver<'t, '_> {
             return self.not_a_pile(player);
         }
         match (self.variables.get_full("turn"), self.zones.players()) {
-            (Some((number, _, (turn, _))), 1..) if !turn.of.own.kinds.excludes(Kinds::ZONE) => {
+            (Some((number, _, (turn, _))), 1..) if turn.index.is_none() && !turn.of.own.kinds.excludes(Kinds::ZONE) => {
                 Term::new(Expression::Variable(number), turn.of, span)
             }
             (_, 1) => Term::literal(Value::zone(0), span),
@@ -159,7 +170,7 @@ impl<'t> Resolver<'t, '_> {
         Action::Exchange { first, second }
     }
 
-    pub fn assignment(&mut self, name: Node<'t>, value: Term) -> Action {
+    pub fn assignment(&mut self, name: Node<'t>, index: Option<Term>, value: Term) -> Action {
         let Some((number, _, &(variable, opening))) = self.variables.get_full(name.characters()) else {
             let problem = Problem::unknown("variable", name.characters(), name.span(), self.variables.keys());
             let is_local = self.scope.locals.iter().any(|(local, _)| *local == name.characters());
@@ -171,6 +182,12 @@ impl<'t> Resolver<'t, '_> {
                 problem.help(format!("declare it: `var {}`", name.characters()))
             });
             return Action::Sequence { plans: Vec::new() };
+        };
+        let (index, value) = match (variable.index, index) {
+            (None, None) => (None, value),
+            (Some(_), Some(index)) => (Some(self.counter_index(number, index)), value),
+            (Some(_), None) => (Some(self.lacks_an_index(number, name.span())), value),
+            (None, Some(index)) => (None, self.with_item(number, index, value, name.span())),
         };
         if value.kinds().excludes(opening.own.kinds) {
             let (holds, given) = (opening.own.kinds.words(), value.kinds().words());
@@ -185,7 +202,21 @@ impl<'t> Resolver<'t, '_> {
             value
         };
         self.variables[number].0.of = variable.of.join(value.of);
-        Action::Set { variable: number, value }
+        Action::Set { variable: number, index, value }
+    }
+
+    /// The list that a variable holds, with one item replaced.
+    fn with_item(&mut self, variable: usize, number: Term, item: Term, span: Span) -> Term {
+        let (declared, name) = (self.variables[variable].0, self.table.tree.source(span));
+        if declared.of.own.kinds.excludes(Kinds::LIST) {
+            let message = format!("{} is one value, so it takes no index", quoted(name.trim_matches('"')));
+            let help = format!("to keep one for each player or card, declare `var {name}[players]` or `var {name}[cards]`");
+            return self.mistake(Problem::new(Code::Type, number.span, message).also(declared.span, "declared here").help(help));
+        }
+        let (list, of) = (Term::new(Expression::Variable(variable), declared.of, span), declared.of.items.join(item.of.own));
+        let (span, number) = (number.span, self.expect(number, Kinds::NUMBER));
+        self.needs_format_2 = true;
+        Term::library(Library::Replace, vec![list, number, item], Type::list(of), span)
     }
 
     fn trick(&mut self, node: Node<'t>) -> Action {

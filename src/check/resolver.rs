@@ -1,7 +1,7 @@
 //! The scope, and all else that is kept while plans and values are resolved.
 
 use super::{Catalogue, Function, Kinds, Local, Routine, Term, Type, Zones, fields::Fields, rules::Variable};
-use crate::model::{Code, Map, Node, OrderedMap, OrderedSet, Pool, Problem, Problems, Span, Value, descend, limits};
+use crate::model::{Code, Map, Node, OrderedMap, OrderedSet, Pool, Problem, Problems, Set, Span, Value, descend, limits};
 
 pub struct Resolver<'t, 'p> {
     pub table: Node<'t>,
@@ -25,6 +25,9 @@ pub struct Resolver<'t, 'p> {
     pub sources: Vec<Node<'t>>,
     /// The plans that `perform` can reach.
     pub performable: Vec<usize>,
+    pub abilities: Abilities<'t>,
+    /// Each team's players, as a list.
+    pub teams: OrderedMap<&'t str, Value>,
     pub routines: Routines,
     pub offered: OrderedSet<&'t str>,
     /// How many more terms the table's plans may have between them; below zero once there are too many.
@@ -35,12 +38,30 @@ pub struct Resolver<'t, 'p> {
     pub scope: Scope<'t>,
 }
 
+/// The `on` and `gives` that stand at the top of cards' plans.
+#[derive(Default)]
+pub struct Abilities<'t> {
+    /// By their kinds and names, and then by the number of its card's plan.
+    pub all: OrderedMap<(AbilityKind, &'t str), OrderedMap<usize, Vec<Node<'t>>>>,
+    pub places: Set<Span>,
+    /// Those that a plan tells or asks for, each with the first place that does.
+    pub wanted: OrderedMap<(AbilityKind, &'t str), Span>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum AbilityKind {
+    Handler,
+    Gift,
+}
+
 /// Something that can be called.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Callee {
     Definition(usize),
     /// One of the cards' plans.
     Card(usize),
+    /// One of the abilities, as a plan has it.
+    Ability { ability: usize, plan: usize },
 }
 
 /// Where a plan stands among decisions.
@@ -61,6 +82,8 @@ pub struct Signature {
     pub standing: Standing,
     /// Whether `this` is a very copy that is being performed, rather than a card of the house.
     pub performing: bool,
+    /// Whether an event's handler is running.
+    pub hearing: bool,
 }
 
 #[derive(Default)]
@@ -87,6 +110,7 @@ pub struct Scope<'t> {
     pub depth: usize,
     pub standing: Standing,
     pub performing: bool,
+    pub hearing: bool,
     /// Whether this is a value that a save wrote.
     pub is_saved_value: bool,
 }
@@ -110,7 +134,13 @@ impl<'t> Resolver<'t, '_> {
         local
     }
 
-    pub fn scoped<T>(&mut self, resolve: impl FnOnce(&mut Self) -> T) -> T {
+        /// A local with no name, and the term that reads it.
+    pub fn unnamed(&mut self, of: Type, span: Span) -> (Local, Term) {
+        let local = self.fresh_local();
+        (local, Term::local(local, of, span))
+    }
+
+pub fn scoped<T>(&mut self, resolve: impl FnOnce(&mut Self) -> T) -> T {
         let count = self.scope.locals.len();
         let result = resolve(self);
         self.scope.locals.truncate(count);

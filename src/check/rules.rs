@@ -1,6 +1,8 @@
 //! All that checking learns about a table and that play does not change.
 
-use super::{Action, Binder, Catalogue, Column, Expression, Order, Plan, Term, Zones};
+use std::ops::Range;
+
+use super::{Action, Binder, Catalogue, Column, Expression, Index, Order, Plan, Term, Zones};
 use crate::model::{Item, OrderedMap, OrderedSet, Pool, Span, Value};
 
 pub struct Rules {
@@ -12,9 +14,17 @@ pub struct Rules {
     pub settings: OrderedMap<String, Value>,
     /// The settings that variables' opening values are worked out from, by their numbers.
     pub opening_settings: OrderedSet<usize>,
+    pub settings_read: OrderedSet<usize>,
     pub columns: Vec<Column>,
     pub orders: Vec<Order>,
     pub labels: Labels,
+    /// What the layout's label shows that can change in play, by its name there. Each reads `this`.
+    pub live_labels: Vec<(String, Term)>,
+    /// For each seat, the list of its team's players.
+    pub teams: Vec<Value>,
+    /// The handlers and gifts that nothing asks for, and the events that nothing hears.
+    pub loose_ends: Vec<LooseEnd>,
+    pub events_told: Vec<String>,
     /// Each distinct plan that a card carries or has attached.
     pub plans: Vec<CardPlan>,
     /// Which cards get an attached plan. Later ones win.
@@ -37,7 +47,16 @@ pub struct Variable {
     pub of: super::Type,
     /// The declared order that its opening value brings. A saved value does not show it.
     pub order: Option<u32>,
+    /// What it is kept for each of, if it is a counter. The variable itself then holds what each starts as.
+    pub index: Option<Index>,
     pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum LooseEnd {
+    Untold(String, Span),
+    Unheard(String, Span),
+    Unasked(String, Span),
 }
 
 pub struct CardPlan {
@@ -116,7 +135,21 @@ impl Rules {
         self.variables.get_index(variable).map_or("", |(name, _)| name)
     }
 
-    /// Every plan that is written anywhere.
+        /// The variables that each copy of a card has, in the order of their slots.
+    pub fn card_counters(&self) -> impl Iterator<Item = usize> {
+        let is_of_cards = |variable: &Variable| matches!(variable.index, Some(Index::Cards { .. }));
+        self.variables.values().enumerate().filter(move |(_, variable)| is_of_cards(variable)).map(|(number, _)| number)
+    }
+
+    /// The variables that each pile of a family has, each with those piles and the place of the first.
+    pub fn pile_counters(&self) -> impl Iterator<Item = (usize, Range<usize>, usize)> {
+        self.variables.values().enumerate().filter_map(|(number, variable)| match variable.index? {
+            Index::Family { family, start } => Some((number, self.zones.families[family].zones.clone(), start)),
+            Index::Cards { .. } => None,
+        })
+    }
+
+/// Every plan that is written anywhere.
     pub fn all_plans(&self) -> impl Iterator<Item = &Plan> {
         self.routines.iter().filter_map(Routine::plan)
     }
@@ -174,12 +207,16 @@ impl Routine {
 }
 
 impl Action {
+    pub fn is_chance(&self) -> bool {
+        matches!(self, Self::Shuffle { .. } | Self::Pick { .. })
+    }
+
     /// Whether this could change more than the house's nesting, so that its step needs an entry in the history.
     pub fn needs_record(&self) -> bool {
         match self {
             Self::Trick { party, moves, .. } => party.is_some() || *moves,
             Self::Call(call) => call.recursive,
-            Self::Perform { recursive, .. } => *recursive,
+            Self::Perform(performance) => performance.recursive,
             Self::Sequence { .. }
             | Self::If { .. }
             | Self::Let { .. }
@@ -193,6 +230,9 @@ impl Action {
             | Self::Exchange { .. }
             | Self::Shuffle { .. }
             | Self::Flip { .. }
+            | Self::Create { .. }
+            | Self::Destroy { .. }
+            | Self::Pick { .. }
             | Self::Set { .. }
             | Self::Score { .. }
             | Self::End { .. }

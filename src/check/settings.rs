@@ -43,7 +43,7 @@ pub fn settings<'t>(
             problems.add(problem.suggest("", among.iter().map(|&value| pool.spell(value))));
         }
         if setting.flag("fixed") && value != written.map_or(default, |value| pool.datum(value)) {
-            let message = format!("this saved table has worked its variables out from {}", quoted(name.characters()));
+            let message = format!("this saved table was worked out from {}", quoted(name.characters()));
             let help = "change the setting on the table that it was saved from";
             problems.add(Problem::new(Code::Request, name.span(), message).help(help));
         }

@@ -28,6 +28,22 @@ pub enum Expression {
     Constant(Value),
     Local(Local),
     Variable(usize),
+    /// `life[index]`
+    Counter {
+        variable: usize,
+        index: Box<Term>,
+    },
+    /// `let local = value; result`
+    Let {
+        local: Local,
+        value: Box<Term>,
+        result: Box<Term>,
+    },
+    /// A function of lists or of text, such as `without(parts)`.
+    Library {
+        function: Library,
+        parts: Vec<Term>,
+    },
     /// `previous`, `next` and `count(house)`; and the current card, which `this` starts as.
     House(HouseFact),
     /// `holder.suit`
@@ -153,7 +169,40 @@ pub enum Function {
     FaceUp,
     After,
     Before,
+    /// The seats, or the piles of a family, from the one after this round to this one.
+    Around,
+    Team,
     Points,
+    /// The number of a card's plan, by which its handlers and gifts are found.
+    Plan,
+}
+
+/// Each comment gives the parts, if there are several.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Library {
+    /// A list, and a size, a list of sizes, or true for all.
+    Subsets,
+    /// The same without those that differ from an earlier one only by interchangeable copies.
+    Choices,
+    Distinct,
+    Reverse,
+    /// Two lists.
+    Without,
+    /// A list, and the numbers of the items wanted.
+    Slice,
+    /// A list, an item's number, and what takes its place.
+    Replace,
+    /// A card as a list of itself; anything else as it is.
+    Listed,
+    /// Two texts.
+    HasText,
+    StartsWith,
+    Split,
+    Length,
+    LowerCase,
+    Number,
+    /// A number, and how many decimal places it keeps.
+    Round,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -209,6 +258,7 @@ pub enum Query {
     Sum,
     Least,
     Greatest,
+    Sort,
 }
 
 /// `item in list where condition`
@@ -248,9 +298,12 @@ macro_rules! parts {
     ($expression:expr, $iterate:ident $(, $mutable:tt)?) => {
         match $expression {
             Expression::Constant(_) | Expression::Local(_) | Expression::Variable(_) | Expression::House(_) => Vec::new(),
-            Expression::Field { holder: only, .. } | Expression::Unary { operand: only, .. } => vec![only],
+            Expression::Field { holder: only, .. }
+            | Expression::Unary { operand: only, .. }
+            | Expression::Counter { index: only, .. } => vec![only],
             Expression::Item { list: first, number: second }
             | Expression::Range { low: first, high: second }
+            | Expression::Let { value: first, result: second, .. }
             | Expression::Relation { left: first, right: second, .. }
             | Expression::Contains { list: first, item: second }
             | Expression::Run { piles: first, condition: second, .. } => vec![first, second],
@@ -263,6 +316,7 @@ macro_rules! parts {
             | Expression::All { parts }
             | Expression::Any { parts }
             | Expression::Arithmetic { parts, .. }
+            | Expression::Library { parts, .. }
             | Expression::Cards { piles: parts }
             | Expression::Tops { piles: parts }
             | Expression::Join { lists: parts }
@@ -293,7 +347,31 @@ impl Term {
         Self::condition(Expression::Relation { relation, left: left.into(), right: right.into() }, span)
     }
 
-    /// A function of this term, which stands in its place.
+        pub fn conditional(condition: Self, then: Self, otherwise: Self, span: Span) -> Self {
+        let of = then.of.join(otherwise.of);
+        let (condition, then, otherwise) = (condition.into(), then.into(), otherwise.into());
+        Self::new(Expression::Conditional { condition, then, otherwise }, of, span)
+    }
+
+    /// A result in which a local stands for a value that is computed first.
+    pub fn letting(local: Local, value: Self, result: Self, span: Span) -> Self {
+        let of = result.of;
+        Self::new(Expression::Let { local, value: value.into(), result: result.into() }, of, span)
+    }
+
+    pub fn library(function: Library, parts: Vec<Self>, of: Type, span: Span) -> Self {
+        Self::new(Expression::Library { function, parts }, of, span)
+    }
+
+    /// The variable that this term itself reads, whether or not at an index.
+    pub fn variable(&self) -> Option<usize> {
+        match self.expression {
+            Expression::Variable(variable) | Expression::Counter { variable, .. } => Some(variable),
+            _ => None,
+        }
+    }
+
+/// A function of this term, which stands in its place.
     pub fn apply(self, function: Function, of: Type) -> Self {
         let span = self.span;
         Self::new(Expression::Unary { function, operand: self.into() }, of, span)
@@ -361,6 +439,7 @@ impl Term {
         match &self.expression {
             Expression::Query { binder, .. } => vec![binder.item],
             Expression::Run { upper, lower, .. } => vec![*upper, *lower],
+            Expression::Let { local, .. } => vec![*local],
             _ => Vec::new(),
         }
     }

@@ -69,13 +69,15 @@ pub struct Sort {
     pub high: Value,
     /// The declared order of the field that the value comes from.
     pub order: Option<u32>,
+    /// If the value is one of a list's `subsets`, the kinds of its items. Their order means nothing.
+    pub subset_of: Kinds,
 }
 
 impl Sort {
-    pub const NONE: Self = Self { kinds: Kinds::NONE, low: Value(i64::MAX), high: Value(i64::MIN), order: None };
+    pub const NONE: Self = Self { kinds: Kinds::NONE, low: Value(i64::MAX), high: Value(i64::MIN), ..Self::any(Kinds::NONE) };
 
     pub const fn any(kinds: Kinds) -> Self {
-        Self { kinds, low: Value(i64::MIN), high: Value(i64::MAX), order: None }
+        Self { kinds, low: Value(i64::MIN), high: Value(i64::MAX), order: None, subset_of: Kinds::NONE }
     }
 
     pub fn of(value: Value) -> Self {
@@ -87,12 +89,19 @@ impl Sort {
         (self.kinds == Kinds::NUMBER && self.low.is_integer()).then_some((self.low.0, self.high.0))
     }
 
-    pub fn between(low: Value, high: Value) -> Self {
-        Self { kinds: Kinds::of(low) | Kinds::of(high), low, high, order: None }
+        pub const fn is_subset(self) -> bool {
+        self.subset_of.0 != 0
+    }
+
+pub fn between(low: Value, high: Value) -> Self {
+        Self { low, high, ..Self::any(Kinds::of(low) | Kinds::of(high)) }
     }
 
     pub fn join(self, other: Self) -> Self {
+        let is_another_list = |sort: Self| sort.kinds.meets(Kinds::LIST) && !sort.is_subset();
+        let is_mixed = is_another_list(self) || is_another_list(other);
         Self {
+            subset_of: if is_mixed { Kinds::NONE } else { self.subset_of | other.subset_of },
             kinds: self.kinds | other.kinds,
             low: self.low.min(other.low),
             high: self.high.max(other.high),
@@ -112,18 +121,20 @@ impl Type {
     pub const NONE: Self = Self { own: Sort::NONE, items: Sort::NONE };
     pub const ANY: Self = Self::any(Kinds::ANY);
     pub const BOOLEAN: Self =
-        Self::one(Sort { kinds: Kinds::BOOLEAN, low: Value::FALSE, high: Value::TRUE, order: None });
+        Self::one(Sort { low: Value::FALSE, high: Value::TRUE, ..Sort::any(Kinds::BOOLEAN) });
     pub const NUMBER: Self = Self::any(Kinds::NUMBER);
     pub const CARD: Self = Self::any(Kinds::CARD);
     pub const ZONE: Self = Self::any(Kinds::ZONE);
+    pub const TEXT: Self = Self::any(Kinds::TEXT);
 
     pub const fn any(kinds: Kinds) -> Self {
         Self::one(Sort::any(kinds))
     }
 
-    /// A value of this sort. If it may be a list, nothing is known of the items.
+    /// A value of this sort. If it may be a list, nothing is known of the items, unless it is a subset.
     pub const fn one(own: Sort) -> Self {
-        Self { own, items: if own.kinds.0 & Kinds::LIST.0 == 0 { Sort::NONE } else { Sort::any(Kinds::ANY) } }
+        let items = Sort::any(if own.is_subset() { own.subset_of } else { Kinds::ANY });
+        Self { own, items: if own.kinds.0 & Kinds::LIST.0 == 0 { Sort::NONE } else { items } }
     }
 
     pub fn list(items: Sort) -> Self {
@@ -144,7 +155,7 @@ impl Type {
     /// The type with nothing known of its range.
     pub fn widened(self) -> Self {
         let widened = |sort: Sort| {
-            if sort.kinds == Kinds::NONE { sort } else { Sort { order: sort.order, ..Sort::any(sort.kinds) } }
+            if sort.kinds == Kinds::NONE { sort } else { Sort { low: Value(i64::MIN), high: Value(i64::MAX), ..sort } }
         };
         Self { own: widened(self.own), items: widened(self.items) }
     }

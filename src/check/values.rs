@@ -1,7 +1,7 @@
 //! Resolves values, and checks their types.
 
 use super::{
-    Arithmetic, Binder, Expression, Function, HouseFact, Kinds, Query, Sort, Term, Type, calls::Wanted,
+    Arithmetic, Binder, Expression, Function, HouseFact, Kinds, Library, Query, Sort, Term, Type, calls::Wanted, library,
     resolver::Resolver,
 };
 use crate::{
@@ -100,11 +100,24 @@ impl<'t> Resolver<'t, '_> {
             }
             "call" => {
                 let arguments = node.at("parameters").items().map(|argument| self.value(argument)).collect();
+                let name = node.at("name").characters();
+                let is_own = self.definitions.get(name).is_some_and(|definition| definition.get("parameters").is_some());
+                if !is_own && library::names().any(|known| known == name) {
+                    return self.library_call(name, arguments, span);
+                }
                 match self.callee(node.at("name"), Wanted::Value) {
                     Some(definition) => self.call_value(definition, arguments, span),
                     None => Term::literal(Value::MISSING, span),
                 }
             }
+            "gift" => self.asked_gift(node),
+            "let" => self.scoped(|resolver| {
+                let value = resolver.value(node.at("value"));
+                let local = resolver.bind(node.at("name"), value.of);
+                resolver.needs_format_2 = true;
+                Term::letting(local, value, resolver.value(node.at("result")), span)
+            }),
+            "index" => self.index(node),
             "run" => self.scoped(|resolver| {
                 let piles = resolver.reference(node.at("in"), "pile", Kinds::ZONE | Kinds::LIST).into();
                 let [upper, lower] = ["name", "on"].map(|key| resolver.bind(node.at(key), Type::CARD));
@@ -128,9 +141,30 @@ impl<'t> Resolver<'t, '_> {
             let index = Term::literal(self.pool.text(keys[0]), span);
             (holder, keys) = (self.member(family, vec![index], span), &keys[1..]);
         }
-        if keys.is_empty() {
-            return holder;
+        match *keys {
+            [] => holder,
+            // What a card gives takes the place of its field of that name.
+            [name] if holder.kinds() == Kinds::CARD && self.is_given(name) => {
+                self.gift(holder, name, Vec::new(), span, |resolver, card| match resolver.is_a_field(name) {
+                    true => resolver.written_field(card, keys, node),
+                    false => Term::literal(Value::MISSING, span),
+                })
+            }
+            [name] if holder.kinds() == Kinds::CARD && self.card_counter(name).is_some() && !self.is_a_field(name) => {
+                let problem = Problem::new(Code::UnknownName, span, format!("{} is a counter, not a field", quoted(name)));
+                self.mistake(problem.help(format!("write `{name}[{}]`", self.table.tree.source(holder.span))))
+            }
+            _ => self.written_field(holder, keys, node),
         }
+    }
+
+    pub fn is_a_field(&mut self, name: &'t str) -> bool {
+        let column = self.fields.column(&[name], false, &self.cards, &self.zones, &mut self.pool, self.problems);
+        self.fields.columns[column].found
+    }
+
+    fn written_field(&mut self, holder: Term, keys: &[&'t str], node: Node<'t>) -> Term {
+        let (path, span) = (node.get("path"), node.span());
         let holder = self.expect(holder.any_copy().clone(), Kinds::CARD | Kinds::ZONE | Kinds::OBJECT);
         let index = self.fields.column(keys, path.is_none(), &self.cards, &self.zones, &mut self.pool, self.problems);
         let column = &self.fields.columns[index];
@@ -195,6 +229,7 @@ impl<'t> Resolver<'t, '_> {
     fn query(&mut self, node: Node<'t>) -> Term {
         let (kind, span) = (node.kind(), node.span());
         let binder = self.binder(node);
+        self.needs_format_2 |= kind == "sort";
         let item = Term::local(binder.item, binder.list.of.member(), span);
         let value = match node.get("value") {
             Some(value) if kind == "each" => self.value(value),
@@ -213,6 +248,7 @@ impl<'t> Resolver<'t, '_> {
             "sum" => (Query::Sum, Type::NUMBER),
             "least" => (Query::Least, item.of),
             "greatest" => (Query::Greatest, item.of),
+            "sort" => (Query::Sort, Type::list(item.of.own)),
             _ => unreachable!("the schema has no query {kind}"),
         };
         let term = Term::new(Expression::Query { query, binder: binder.into(), value: value.into() }, of, span);
@@ -225,18 +261,11 @@ impl<'t> Resolver<'t, '_> {
             "equal" | "notEqual" | "same" | "notSame" | "less" | "lessOrEqual" | "greater" | "greaterOrEqual"
             | "contains" => return self.comparison(kind, operands, span),
             "ordinal" => return self.ordinal(operands.remove(0)).at(span),
-            "index" => return self.index(operands, span),
+            "min" if operands.len() == 1 => return self.extreme_of(Query::Least, operands.remove(0), span),
+            "max" if operands.len() == 1 => return self.extreme_of(Query::Greatest, operands.remove(0), span),
             "conditional" => {
-                let condition = self.expect(operands.remove(0), Kinds::BOOLEAN).into();
-                let of = operands[0].of.join(operands[1].of);
-                (
-                    Expression::Conditional {
-                        condition,
-                        then: operands.remove(0).into(),
-                        otherwise: operands.remove(0).into(),
-                    },
-                    of,
-                )
+                let condition = self.expect(operands.remove(0), Kinds::BOOLEAN);
+                return Term::conditional(condition, operands.remove(0), operands.remove(0), span);
             }
             "all" => (Expression::All { parts: self.expect_all(operands, Kinds::BOOLEAN) }, Type::BOOLEAN),
             "any" => (Expression::Any { parts: self.expect_all(operands, Kinds::BOOLEAN) }, Type::BOOLEAN),
@@ -265,7 +294,7 @@ impl<'t> Resolver<'t, '_> {
         Term::new(expression, of, span)
     }
 
-    fn expect_all(&mut self, operands: Vec<Term>, wanted: Kinds) -> Vec<Term> {
+    pub fn expect_all(&mut self, operands: Vec<Term>, wanted: Kinds) -> Vec<Term> {
         operands.into_iter().map(|operand| self.expect(operand, wanted)).collect()
     }
 
@@ -297,19 +326,32 @@ impl<'t> Resolver<'t, '_> {
     }
 
     /// Widens a sort of zones to all the zones of their families.
-    fn whole_families(&self, sort: Sort) -> Type {
+    pub fn whole_families(&self, sort: Sort) -> Type {
         let family = |value: Value| {
             self.zones.all.get_index(value.index_as(Tag::Zone)).map(|(_, zone)| self.zones.families[zone.family].sort())
         };
         family(sort.low).zip(family(sort.high)).map_or(Type::ZONE, |(low, high)| Type::one(low.join(high)))
     }
 
-    fn index(&mut self, mut operands: Vec<Term>, span: Span) -> Term {
-        let base = operands.remove(0);
-        if let Some(family) = self.family_named(&base) {
-            return self.member(family, operands, span);
+        fn index(&mut self, node: Node<'t>) -> Term {
+        let (span, mut parts) = (node.span(), node.at("parameters").items());
+        let mut next = || parts.next().expect("the schema gives an index two parameters");
+        let first = next();
+        let base = match self.counter_named(first) {
+            Some(variable) => {
+                let index = self.value(next());
+                self.counter(variable, index, span)
+            }
+            None => self.value(first),
+        };
+        let indices: Vec<Term> = parts.map(|index| self.value(index)).collect();
+        if let Some(family) = self.family_named(&base).filter(|_| indices.iter().all(|index| index.kinds() != Kinds::LIST)) {
+            return self.member(family, indices, span);
         }
-        operands.into_iter().fold(base, |list, index| {
+        indices.into_iter().fold(base, |list, index| {
+            if index.kinds() == Kinds::LIST && !index.of.items.kinds.excludes(Kinds::NUMBER) {
+                return self.some_of(Library::Slice, list, Some(index), span);
+            }
             let (list, number) = (self.expect(list, Kinds::LIST | Kinds::ZONE), self.expect(index, Kinds::NUMBER));
             let of = list.of.member();
             Term::new(Expression::Item { list: list.into(), number: number.into() }, of, span)

@@ -7,11 +7,21 @@ use crate::model::{
     Code, Node, OrderedMap, OrderedSet, Pool, Problem, Problems, Shape, Span, Tag, Value, limits, quoted,
 };
 
+/// What a counter is kept for each of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Index {
+    /// Each copy of a card, with its place among such counters.
+    Cards { slot: usize },
+    /// Each pile of a family, with the place of its first pile among those of all such counters.
+    Family { family: usize, start: usize },
+}
+
 /// Who sees a zone's face-up cards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Seen {
     Everyone,
     Owner,
+    Others,
     Nobody,
 }
 
@@ -100,7 +110,27 @@ impl Zones {
         name == "players" || self.all.contains_key(name) || self.family_names.contains_key(name)
     }
 
-    pub fn family_of(&self, zone: usize) -> &Family {
+            /// Where among the piles' counters one lies for a zone, if it is kept for that zone.
+    #[inline]
+    pub fn counter_place(&self, index: Index, zone: usize) -> Option<usize> {
+        let Index::Family { family, start } = index else { return None };
+        let piles = &self.families[family].zones;
+        piles.contains(&zone).then(|| start + zone - piles.start)
+    }
+
+/// Says what a counter is kept for.
+    pub fn kept_for(&self, counter: &str, index: Index) -> String {
+        let each = match index {
+            Index::Cards { .. } => "card".to_owned(),
+            Index::Family { family, .. } => match self.family_names.iter().find(|(_, known)| **known == family) {
+                Some((name, _)) => format!("pile of {}", quoted(name)),
+                None => "player".to_owned(),
+            },
+        };
+        format!("{} is kept for each {each}", quoted(counter))
+    }
+
+pub fn family_of(&self, zone: usize) -> &Family {
         &self.families[self.all[zone].family]
     }
 
@@ -109,6 +139,7 @@ impl Zones {
         match self.family_of(zone).seen {
             Seen::Everyone => true,
             Seen::Owner => self.all[zone].owner == Some(viewer),
+            Seen::Others => viewer < self.players() && self.all[zone].owner != Some(viewer),
             Seen::Nobody => false,
         }
     }
@@ -151,9 +182,9 @@ impl Zones {
                 format!("{}[{}]", name.characters(), spelled.join(","))
             };
             let owner = indices.iter().map(|index| index.index_as(Tag::Zone)).find(|&seat| seat < self.players());
-            if family.seen == Seen::Owner && owner.is_none() {
+            if matches!(family.seen, Seen::Owner | Seen::Others) && owner.is_none() {
                 problems.add(
-                    Problem::new(Code::Plan, span, "this pile has no owner to see it")
+                    Problem::new(Code::Plan, span, "who sees this pile depends on its owner, and it has none")
                         .help("index it by the players: `name[players]`"),
                 );
             }
@@ -218,6 +249,7 @@ impl Zones {
 fn family(declaration: Node<'_>, zones: Range<usize>, axes: Vec<(String, OrderedSet<Value>)>, value: Value) -> Family {
     let seen = match declaration.at("seenBy").characters() {
         "owner" => Seen::Owner,
+        "others" => Seen::Others,
         "nobody" => Seen::Nobody,
         _ => Seen::Everyone,
     };

@@ -1,6 +1,6 @@
 //! The fingerprint of a table's rules, which advice must carry for a verdict of `lost` to rest on it.
 
-use super::{Table, terms::Terms};
+use super::{Table, counters, terms::Terms};
 use crate::{
     model::{Node, Number, Shape, Span, with_deep_stack},
     state::{CLOSE, OPEN},
@@ -79,6 +79,8 @@ impl Table {
         for key in RULES {
             digest.node(self.root().at(key));
         }
+        ["indexed", "teams"].into_iter().filter_map(|key| self.root().get(key)).for_each(|rules| digest.node(rules));
+        counters::write(&mut Terms::new(names, None)).ok().flatten().inspect(|counters| digest.word(&counters.inline()));
         let mut zones: Vec<&String> = rules.zones.all.keys().collect();
         zones[rules.zones.players()..].sort();
         zones.into_iter().for_each(|name| digest.word(name));

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Table, faults::Names};
 use crate::{
-    model::{Map, Node, Shape, comparable, printable, shorten},
+    model::{Map, Node, Shape, Tag, Value, comparable, printable, shorten},
     syntax::Json,
 };
 
@@ -28,7 +28,7 @@ impl Names<'_, '_> {
         let (card, id) = (cards.content(self.tree, definition), cards.key(self.tree, definition).text());
         let pattern = self.tree.node(self.root).at("layout").at("label").text();
         let label = pattern
-            .and_then(|pattern| filled(pattern, card, id))
+            .and_then(|pattern| filled(pattern, |name| written(card, id, name)))
             .or_else(|| described(card))
             .filter(|label| !label.trim().is_empty());
         let content = || {
@@ -44,6 +44,26 @@ impl Names<'_, '_> {
 }
 
 impl Table {
+    /// The layout's label for one copy, if that has parts that play can change and the card has them all.
+    pub(super) fn live_label(&self, card: u32) -> Option<String> {
+        let (names, play) = (self.names(), &self.shared.play);
+        let (live, definition) = (&names.rules.live_labels, names.state.definition(card) as usize);
+        let pattern = self.root().at("layout").at("label").text().filter(|_| !live.is_empty())?;
+        let (content, id) = (names.rules.cards.content(names.tree, definition), names.rules.cards.key(names.tree, definition).text());
+        let mut machine = self.machine.without_past();
+        let look_up = |name: &str| {
+            let function = live.iter().position(|(known, _)| known == name).map(|part| play.labels[part]);
+            let value = function.and_then(|function| play.program.evaluate(&mut machine, function, &[Value::card(card as usize)]).ok());
+            let names = Names { state: &machine.state, ..names };
+            match value.filter(|value| value.exists()) {
+                Some(text) if text.tag() == Tag::Text => Some(names.word(text)),
+                Some(value) => Some(names.show(value, &|card| self.sees(card))),
+                None => written(content, id, name),
+            }
+        };
+        filled(pattern, look_up).map(|label| shorten(&comparable(&label), LONGEST))
+    }
+
     /// From now on, shows a card that shares its label with another by its id too: `Bolt#weak`.
     pub(crate) fn tell_namesakes_apart(&mut self) {
         let (names, mut holders) = (self.names(), Map::<String, Vec<u32>>::default());
@@ -54,13 +74,17 @@ impl Table {
     }
 }
 
-/// A pattern with each `{field}` filled in, if the card has them all.
-fn filled(pattern: &str, card: Node<'_>, id: Option<&str>) -> Option<String> {
+fn written(card: Node<'_>, id: Option<&str>, name: &str) -> Option<String> {
+    field(card, name).or(id.filter(|_| name == "id")).map(str::to_owned)
+}
+
+/// A pattern with each `{name}` filled in, if there is something for them all.
+fn filled(pattern: &str, mut look_up: impl FnMut(&str) -> Option<String>) -> Option<String> {
     let mut parts = pattern.split('{');
     let start = parts.next()?.to_owned();
     parts.try_fold(start, |label, part| {
         let (name, rest) = part.split_once('}')?;
-        Some(label + field(card, name).or(id.filter(|_| name == "id"))? + rest)
+        Some(label + &look_up(name)? + rest)
     })
 }
 

@@ -9,13 +9,13 @@ use super::{
     Shared, Table,
     copies::{Finder, names_an_absent_copy},
     faults::{Names, mid_game},
-    history, position,
+    counters, history, position, sizing,
 };
 use crate::{
     check::{self, Action, Rules},
     load::{self, Disk, NoFiles, Resolver},
-    lower::{Constants, Lowered, Mistake, Purpose, Reach, lower, reach},
-    model::{Error, Item, Map, Node, Problem, Problems, Tree, Value, with_deep_stack},
+    lower::{Constants, Lowered, Purpose, Reach, lower, reach},
+    model::{Error, Item, Map, Node, OrderedSet, Problem, Problems, Span, Tree, Value, with_deep_stack},
     run::{Backend, Machine},
     state::{Holder, Layout, State},
     syntax::Form,
@@ -33,6 +33,8 @@ pub struct Loader<'r> {
     resolver: &'r dyn Resolver,
     settings: Vec<(String, String)>,
     backend: Option<Backend>,
+    /// The test whose position is laid over the table.
+    given: Option<String>,
 }
 
 impl Default for Loader<'_> {
@@ -49,7 +51,7 @@ impl<'r> Loader<'r> {
 
     /// A loader that reads every file through `resolver`.
     pub fn with_resolver(resolver: &'r dyn Resolver) -> Self {
-        Self { resolver, settings: Vec::new(), backend: None }
+        Self { resolver, settings: Vec::new(), backend: None, given: None }
     }
 
     /// Changes one of the table's declared settings. A table in mid-game refuses it.
@@ -66,7 +68,12 @@ impl<'r> Loader<'r> {
         self
     }
 
-    /// Loads a file, in the form that its extension gives; or, if there is none, the bundled game of that name.
+        /// Starts from the position that one of the table's tests gives.
+    pub(crate) fn given(self, test: &str) -> Self {
+        Self { given: Some(test.to_owned()), ..self }
+    }
+
+/// Loads a file, in the form that its extension gives; or, if there is none, the bundled game of that name.
     pub fn open(&self, path: impl AsRef<Path>) -> Result<Table, Error> {
         let path = path.as_ref();
         let (bytes, form) = load::read_table(path, self.resolver)?;
@@ -79,15 +86,21 @@ impl<'r> Loader<'r> {
         with_deep_stack(|| {
             let (path, mut tree, mut problems) = (path.as_ref(), Tree::default(), Problems::default());
             let file = problems.keep(load::decode(&mut tree, &path.display().to_string(), bytes.into()));
-            let root = file.and_then(|file| load::load(&mut tree, file, path, form, self.resolver, &mut problems));
-            match root.and_then(|root| Some((root, self.prepare(&tree, root, backend, &mut problems)?))) {
-                Some((root, prepared)) => Ok(self.assemble(tree, root, prepared, problems.warnings)),
-                None => Err(Error::new(&tree, &problems.errors)),
+            let loaded = file.and_then(|file| self.load(&mut tree, (file, form), path, &mut problems));
+            match loaded.and_then(|(root, shaping)| Some((root, shaping, self.prepare(&tree, root, backend, &mut problems)?))) {
+                Some((root, shaping, prepared)) => Ok(self.assemble(tree, root, shaping, prepared, problems.warnings)),
+None => Err(Error::new(&tree, &problems.errors)),
             }
         })
     }
 
-    fn prepare(&self, tree: &Tree, root: Item, backend: Backend, problems: &mut Problems) -> Option<Prepared> {
+        fn load(&self, tree: &mut Tree, file: (Span, Form), path: &Path, problems: &mut Problems) -> Option<(Item, OrderedSet<String>)> {
+        let work_out = |tree: &Tree, table: Item, problems: &mut Problems| sizing::work_out(tree, table, &self.settings, problems);
+        let (root, shaping) = load::load(tree, file, path, self.resolver, &work_out, problems)?;
+        Some((self.given.as_ref().map_or(Some(root), |test| load::lay_over(tree, root, test, problems))?, shaping))
+    }
+
+fn prepare(&self, tree: &Tree, root: Item, backend: Backend, problems: &mut Problems) -> Option<Prepared> {
         let table = tree.node(root);
         let (rules, house) = check::check(table, &self.settings, problems, position::house)?;
         let (rules, house) = (Arc::new(rules), house?);
@@ -103,17 +116,12 @@ impl<'r> Loader<'r> {
         let terms = rules.constants.iter().map(|(&start, term)| (start, term)).chain(charges);
         let values: Vec<_> = terms.map(|(start, term)| constants.value(term).map(|value| (start, value))).collect();
         let plan_of = constants.plans();
-        let worded = |mistake: Mistake| match mistake {
-            Mistake::Problem(problem) => problem,
-            Mistake::Fault(fault) => {
-                Names { tree, root, rules: &rules, state: &machine.state, namesakes: None }.problem(*fault)
-            }
-        };
+        let worded = |mistake| Names { tree, root, rules: &rules, state: &machine.state, namesakes: None }.mistake(mistake);
         let values: Map<u32, Value> =
             values.into_iter().filter_map(|value| problems.keep(value.map_err(worded))).collect();
         let plan_of = problems.keep(plan_of.map_err(worded)).filter(|_| !problems.failed())?;
         let spelled = problems.keep(read_past(table, &rules, &values, &mut machine.state))?;
-        if !self.settings.is_empty() && !machine.state.is_opening() {
+        if !self.settings.is_empty() && !machine.state.is_opening() && self.given.is_none() {
             problems.add(mid_game("settings"));
             return None;
         }
@@ -124,7 +132,7 @@ impl<'r> Loader<'r> {
         Some(Prepared { machine, play, reach, backend, spelled, charges })
     }
 
-    fn assemble(&self, tree: Tree, root: Item, prepared: Prepared, warnings: Vec<Problem>) -> Table {
+    fn assemble(&self, tree: Tree, root: Item, shaping: OrderedSet<String>, prepared: Prepared, warnings: Vec<Problem>) -> Table {
         let Prepared { machine, play, reach, backend, spelled, charges } = prepared;
         let (rules, table) = (machine.rules.clone(), tree.node(root));
         let shared = Shared {
@@ -133,6 +141,7 @@ impl<'r> Loader<'r> {
             is_game: rules
                 .has_action(|action| matches!(action, Action::Offer(_) | Action::End { .. } | Action::Score { .. })),
             requested: self.settings.iter().map(|(name, _)| name.clone()).collect(),
+            shaping,
             play: Arc::new(play),
             observed: OnceLock::new(),
             tree,
@@ -159,7 +168,8 @@ struct Prepared {
 fn holds_absent_copies(table: Node<'_>) -> bool {
     let earlier =
         table.at("history").items().flat_map(|entry| entry.at("changes").items()).map(|change| change.at("was"));
-    table.at("variables").members().map(|(_, value)| value).chain(earlier).any(names_an_absent_copy)
+    let counters = table.at("counters").members().flat_map(|(_, values)| values.members());
+    table.at("variables").members().chain(counters).map(|(_, value)| value).chain(earlier).any(names_an_absent_copy)
 }
 
 /// Sets the variables and reads the history. It gives each move's text, by the trail's length after it.
@@ -174,6 +184,7 @@ fn read_past(
         let value = copies.resolve(state, values[&written.span().start], written)?;
         state.set(Holder::Variable(variable), value);
     }
+    counters::read(table, rules, values, &mut copies, state)?;
     state.forget();
     history::read(table, rules, values, copies, state)
 }

@@ -1,6 +1,7 @@
 //! A loaded [`Table`]: stepping it, looking at it and saving it.
 
 mod copies;
+mod counters;
 mod deal;
 mod errors;
 mod faults;
@@ -16,6 +17,8 @@ mod report;
 mod run;
 mod save;
 mod sitting;
+mod sizing;
+mod spelling;
 mod steps;
 mod table;
 mod terms;
@@ -25,7 +28,9 @@ mod view;
 mod waiting;
 
 pub use loader::Loader;
-pub use moves::{Decision, Move};
+pub use moves::Decision;
+pub use spelling::Move;
+pub(crate) use spelling::Speller;
 pub use report::{Detail, Effect, Explanation, Outcome, Step};
 pub use run::{Dice, Run};
 pub use sitting::{Sitting, Tally};

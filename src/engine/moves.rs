@@ -1,16 +1,15 @@
 //! Moves: listing them, spelling them, and playing what someone typed.
 
-use std::fmt;
 
 use super::{
-    Dice, Table,
-    faults::Names,
-    typing::{self, Loose, join_words},
+    Dice, Move, Table,
+    spelling::Speller,
+    typing::{self, Loose, Part, Word},
 };
 use crate::{
     check::Answer,
     model::{Code, Error, Problem, Set, Tag, Value, quoted},
-    run::{self, Faulted, Moves, Program, Taken},
+    run::{self, Faulted, Moves, Taken},
 };
 
 /// A step that needs a move.
@@ -20,47 +19,6 @@ pub struct Decision {
     pub player: Option<String>,
     /// The legal moves, in source order and then in the order of their lists.
     pub moves: Vec<Move>,
-}
-
-/// A legal move. Its `Display` is what [`Table::play`] takes.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Move {
-    /// The option's name, then its arguments.
-    pub words: Vec<String>,
-    /// The type of the value that must follow the words, if this is a question with no finite domain.
-    pub answer: Option<Answer>,
-    /// The question, if this answers one that has a prompt.
-    pub prompt: Option<String>,
-}
-
-impl fmt::Display for Move {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let blank = self.answer.map_or("", |answer| if answer == Answer::Text { " <text>" } else { " <number>" });
-        write!(formatter, "{}{blank}", join_words(&self.words))
-    }
-}
-
-impl Names<'_, '_> {
-    pub fn spell(self, program: &Program, played: run::Move<'_>) -> Move {
-        let option = &program.options[played.option()];
-        let answer = option.free.filter(|_| played.0.last() == Some(&Value::MISSING));
-        let mut words = vec![option.name.clone()];
-        words.extend(program.spelled(played).map(|argument| self.word(argument)));
-        words.truncate(words.len() - usize::from(answer.is_some()));
-        Move { words, answer, prompt: option.prompt.clone() }
-    }
-
-    /// The ways in which each word of a move may be typed.
-    fn ways_to_type(self, program: &Program, played: run::Move<'_>) -> Vec<Vec<String>> {
-        let mut ways = vec![vec![program.options[played.option()].name.clone()]];
-        ways.extend(program.spelled(played).map(|argument| match argument {
-            Value::TRUE => ["true", "yes", "y"].map(str::to_owned).into(),
-            Value::FALSE => ["false", "no", "n"].map(str::to_owned).into(),
-            card if card.tag() == Tag::Card => vec![self.word(card), self.label(self.definition(card))],
-            other => vec![self.word(other)],
-        }));
-        ways
-    }
 }
 
 impl Table {
@@ -89,9 +47,14 @@ impl Table {
         Ok(Some(has_waited))
     }
 
-    /// The moves as they are spelled. Different values can be spelled alike, as cards in place with one label are.
+        pub(crate) fn speller(&self, legal: &Moves) -> Speller<'_, '_> {
+        Speller::new(self.names(), self.program(), legal)
+    }
+
+/// The moves as they are spelled. Different values can be spelled alike, as cards in place with one label are.
     fn listed(&self, moves: &Moves) -> Result<Vec<Move>, Error> {
-        let spelled: Vec<Move> = moves.iter().map(|legal| self.names().spell(self.program(), legal)).collect();
+        let speller = self.speller(moves);
+        let spelled: Vec<Move> = moves.iter().map(|legal| speller.spell(legal)).collect();
         let mut seen = Set::default();
         let repeated = spelled.iter().find(|legal| !seen.insert((&legal.words, legal.answer.is_some())));
         if let Some(text) = repeated.map(ToString::to_string) {
@@ -172,9 +135,10 @@ impl Table {
                 format!("{} cannot be played here: the next step needs no move", quoted(text)),
             ));
         }
-        match self.find(&legal, &self.listed(&legal)?, text).map_err(|fault| self.error(*fault))? {
-            Some((words, rest)) => self.play_move(run::Move(&words)).map(|()| typing::next_move(rest)),
-            None => Err(self.refusal(text)),
+        let spelled = self.listed(&legal)?;
+        match self.find(&legal, &spelled, text).map_err(|fault| self.error(*fault))? {
+            Some((words, rest)) => self.play_move(&legal, run::Move(&words)).map(|()| typing::next_move(rest)),
+            None => Err(self.ambiguity(&legal, &spelled, text).unwrap_or_else(|| self.refusal(text))),
         }
     }
 
@@ -182,15 +146,15 @@ impl Table {
     pub fn play_random(&mut self, dice: &mut Dice) -> Result<bool, Error> {
         let legal = self.legal_moves()?;
         if !legal.is_empty() {
-            self.play_move(legal.get(dice.0.below(legal.len())))?;
+            self.play_move(&legal, legal.get(dice.0.below(legal.len())))?;
         }
         Ok(!legal.is_empty())
     }
 
     /// Plays one of the moves that have just been listed.
-    pub(crate) fn play_move(&mut self, played: run::Move<'_>) -> Result<(), Error> {
+    pub(crate) fn play_move(&mut self, legal: &Moves, played: run::Move<'_>) -> Result<(), Error> {
         self.clear_report();
-        let (before, text) = (self.before(), self.names().spell(self.program(), played).to_string());
+        let (before, text) = (self.before(), self.speller(legal).spell(played).to_string());
         self.code.program.step(&mut self.machine, Some(played)).map_err(|fault| self.error(*fault))?;
         self.spelled.push((self.machine.state.trail().len(), text));
         self.end_step(before, Some(played.player()));
@@ -202,28 +166,33 @@ impl Table {
         self.program().options.iter().any(|option| option.name.to_lowercase() == word)
     }
 
-    /// The one move that some text starts with, and the text after it.
-    fn find<'a>(&mut self, legal: &Moves, spelled: &[Move], text: &'a str) -> Found<'a> {
-        let typed = typing::words(text);
+        /// The moves that some words may start with: how many words each takes, and its number.
+    pub(super) fn meant(&self, legal: &Moves, spelled: &[Move], typed: &[Word]) -> Vec<(usize, usize)> {
         let ends_a_move = |count: &usize| typed.get(*count).is_none_or(|next| self.is_option(&next.text));
-        let whole = || spelled.iter().zip(legal.iter()).filter(|(spelled, _)| spelled.answer.is_none());
-        let exactly = |spelled: &Move| {
-            let start = typed.get(..spelled.words.len())?;
-            start.iter().map(|word| &word.text).eq(&spelled.words).then_some(start.len())
+        let whole = || (0..legal.len()).filter(|&number| spelled[number].answer.is_none());
+        let exactly = |number: usize| {
+            let start = typed.get(..spelled[number].words.len())?;
+            start.iter().map(|word| &word.text).eq(&spelled[number].words).then_some((start.len(), number))
         };
-        let mut near: Vec<_> = whole().filter_map(|(spelled, played)| Some((exactly(spelled)?, played))).collect();
-        let loose = Loose::new(&typed);
+        let mut near: Vec<_> = whole().filter_map(exactly).collect();
         if !near.iter().any(|(count, _)| ends_a_move(count)) {
-            let spelling = |played| loose.spelling(&self.names().ways_to_type(self.program(), played));
-            near = whole().filter_map(|(_, played)| Some((spelling(played)?, played))).collect();
+            let (loose, speller) = (Loose::new(typed), self.speller(legal));
+            near = whole().filter_map(|number| Some((loose.spelling(&speller.ways_to_type(legal.get(number)))?, number))).collect();
         }
         let longest = near.iter().map(|&(count, _)| count).filter(ends_a_move).max();
         near.retain(|&(count, _)| Some(count) == longest);
-        if let [(count, played)] = near[..] {
-            return Ok(Some((played.0.to_vec(), typing::after(text, &typed, count))));
+        near
+    }
+
+    /// The one move that some text starts with, and the text after it.
+    fn find<'a>(&mut self, legal: &Moves, spelled: &[Move], text: &'a str) -> Found<'a> {
+        let typed = typing::words(text);
+        if let [(count, number)] = self.meant(legal, spelled, &typed)[..] {
+            return Ok(Some((legal.get(number).0.to_vec(), typing::after(text, &typed, count))));
         }
+        let loose = Loose::new(&typed);
         for (spelled, played) in spelled.iter().zip(legal.iter()) {
-            let ways: Vec<Vec<String>> = spelled.words.iter().map(|word| vec![word.clone()]).collect();
+            let ways: Vec<Part> = spelled.words.iter().map(|word| Part::Word(vec![word.clone()])).collect();
             let given = spelled.answer.and_then(|answer| Some((answer, loose.shortest_spelling(&ways)?)));
             if let Some((answer, count)) = given.filter(|&(_, count)| count < typed.len())
                 && let Some(found) = self.answered(played, answer, typing::after(text, &typed, count))?

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::faults::placed;
 use crate::{
     check::{Catalogue, Ending, Rules},
-    model::{Code, Node, Problem, Problems, Shape, Span, Tree, either, limits, plural, quoted},
+    model::{Code, Node, Problem, Problems, Shape, Span, Tree, Value, either, limits, plural, quoted},
     state::{CLOSE, Deal, Holder, House, OPEN, Spot, State},
     syntax::placed_cards,
 };
@@ -250,6 +250,7 @@ fn read_rest(table: Node<'_>, rules: &Rules, state: &mut State) -> Result<(), Pr
     }
     state.seed = whole(table.at("seed"), u64::MAX)?;
     state.set_draws(whole(table.at("draws"), 1 << 60)?);
+    state.set(Holder::Picks, Value(whole(table.at("picks"), 1 << 60)? as i64));
     state.deal = table
         .get("deal")
         .map(|ids| deal(ids.items().map(|id| (id.characters(), Some(id.span()))), rules, table.tree))

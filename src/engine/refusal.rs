@@ -1,14 +1,26 @@
 //! Says why a typed move is not among the legal ones.
 
-use super::{Detail, Table, deal::Aliases, typing};
+use std::cmp::Ordering;
+
+use super::{Detail, Move, Table, deal::Aliases, typing};
 use crate::{
     check::Answer,
     ir::OptionFacts,
     model::{Code, Error, OrderedSet, Problem, Span, Tag, Value, either, nearest, plural, quoted},
-    run::{Log, Note, Rejection},
+    run::{Log, Moves, Note, Rejection},
 };
 
 impl Table {
+    /// The error for text that fits several moves, if it does.
+    #[cold]
+    pub(super) fn ambiguity(&self, legal: &Moves, spelled: &[Move], text: &str) -> Option<Error> {
+        let meant = Some(self.meant(legal, spelled, &typing::words(text))).filter(|meant| meant.len() > 1)?;
+        let problem = Problem::unplaced(Code::UnreadableMove, format!("cannot read {}: it fits several moves", quoted(text)));
+        let moves = either(meant.into_iter().map(|(_, number)| quoted(&spelled[number].to_string())));
+        let may_see = self.viewer.is_none_or(|viewer| Some(viewer) == self.decider());
+        Some(self.located(if may_see { problem.help(format!("play {moves}")) } else { problem }))
+    }
+
     #[cold]
     pub(super) fn refusal(&self, text: &str) -> Error {
         let (names, aliases) = (self.names(), Aliases::new(self.names()));
@@ -51,10 +63,13 @@ impl Table {
         let continues = |option: &OptionFacts| {
             option.free.is_some() || options.iter().any(|next| is_named(next, &typed[1 + arity(option)..]))
         };
-        if !named
-            .iter()
-            .any(|option| typed.len() == 1 + arity(option) || (typed.len() > 1 + arity(option) && continues(option)))
-        {
+        let fits = |option: &OptionFacts| match typed.len().cmp(&(1 + arity(option))) {
+            _ if option.is_subset.contains(&true) => true,
+            Ordering::Less => false,
+            Ordering::Equal => true,
+            Ordering::Greater => continues(option),
+        };
+        if !named.iter().any(|option| fits(option)) {
             return Some(complain(format!("{} takes {}", quoted(&first.name), plural(arity(first), "argument"))));
         }
         if first.free == Some(Answer::Number)
@@ -64,12 +79,12 @@ impl Table {
         }
         let things = || names.rules.cards.ids(names.tree).chain(names.rules.zones.all.keys().map(String::as_str));
         let is_known = |word: &String| {
-            let loose = loosely(std::slice::from_ref(word));
+            let loose = typing::loosely(word.split('@').next().unwrap_or(word));
             let plain = word.parse::<f64>().is_ok()
                 || word.parse::<bool>().is_ok()
                 || word.starts_with('[')
                 || self.machine.state.pool.find_text(word).is_some();
-            plain || things().any(|thing| loosely(&[thing.to_owned()]) == loose)
+            plain || things().any(|thing| [&loose, &typing::loosely(word)].contains(&&typing::loosely(thing)))
         };
         let unknown = typed[1..]
             .iter()
@@ -87,7 +102,7 @@ impl Table {
         let legal = self.legal_moves().ok()?;
         let starts = |words: &[String]| typed.get(..words.len()).is_some_and(|start| loosely(start) == loosely(words));
         for open in legal.iter() {
-            let spelled = self.names().spell(self.program(), open);
+            let spelled = self.speller(&Moves::default()).spell(open);
             if let Some(answer) = spelled.answer.filter(|_| starts(&spelled.words)) {
                 self.machine.log.as_mut()?.rejections = Some(Vec::new());
                 self.accepted(open, answer, &typed[spelled.words.len()..].join(" ")).ok()?;

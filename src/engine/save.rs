@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Table, faults::Names, history, position::same_card, terms::Terms};
+use super::{Table, counters, faults::Names, history, position::same_card, terms::Terms};
 use crate::{
     model::{Error, Problem, limits, with_deep_stack},
     output::{Content, Outputs, write_file},
@@ -13,8 +13,7 @@ use crate::{
 /// A table from more source than this is written without spaces, so that it grows no larger.
 const ROOMY_BYTES: usize = 1 << 20;
 /// The keys that come and go in play. They are written last, in this order.
-const PASSING: [&str; 10] =
-    ["set", "ordered", "faceDown", "scores", "seed", "deal", "draws", "outcome", "waiting", "history"];
+const PASSING: [&str; 12] = ["set", "ordered", "counters", "faceDown", "scores", "seed", "deal", "draws", "picks", "outcome", "waiting", "history"];
 
 impl<'t> Names<'t, '_> {
     pub fn key(self, definition: u32) -> Json<'t> {
@@ -101,7 +100,7 @@ impl Table {
             members.push((key, value));
         }
         for key in PASSING {
-            members.extend(self.passing(key)?.map(|value| (key, value)));
+            members.extend(self.passing(key, &mut terms)?.map(|value| (key, value)));
         }
         let history = if self.viewer.is_none() {
             history::write(self, &mut terms, compact)?
@@ -111,7 +110,7 @@ impl Table {
         if !history.entries.is_empty() || (self.has_whole_history && !self.is_opening() && self.viewer.is_none()) {
             members.push(("history", Json::List(history.entries)));
         }
-        let settings_are_fixed = !names.rules.opening_settings.is_empty()
+        let settings_are_fixed = !names.rules.opening_settings.is_empty() || !self.shared.shaping.is_empty()
             || table.at("settings").members().any(|(_, setting)| setting.flag("fixed"));
         let has_orders = members.iter().any(|(key, _)| *key == "ordered");
         if names.rules.needs_format_2
@@ -138,24 +137,26 @@ impl Table {
     /// All that play changes, as text that is equal for equal positions.
     pub(super) fn standing(&self) -> Result<String, Problem> {
         let names = self.names();
+        let mut terms = Terms::new(names, None);
         let mut parts = vec![
             names.nested(names.state.house().tokens()),
             self.held(0..names.rules.zones.all.len()),
-            self.written_variables(&mut Terms::new(names, None))?,
+            self.written_variables(&mut terms)?,
         ];
-        for key in ["faceDown", "scores", "draws", "outcome"] {
-            parts.push(self.passing(key)?.unwrap_or(Json::Null));
+        for key in ["counters", "faceDown", "scores", "draws", "picks", "outcome"] {
+            parts.push(self.passing(key, &mut terms)?.unwrap_or(Json::Null));
         }
         Ok(with_deep_stack(|| Json::List(parts).inline()))
     }
 
-    /// Variables are saved as values, so a setting that one was worked out from can no longer change.
+    /// Variables, seats, piles and cards are saved as they came out, so a setting that went into one can no longer change.
     fn declared_settings(&self) -> Json<'_> {
         let mut settings = Vec::new();
         for (number, (name, setting)) in self.root().at("settings").members().enumerate() {
             let kept = setting.members().filter(|(key, _)| key.characters() != "fixed");
             let mut members: Vec<_> = kept.map(|(key, value)| (key.characters(), Json::Node(value))).collect();
-            if setting.flag("fixed") || self.shared.rules.opening_settings.contains(&number) {
+            let is_used_up = self.shared.rules.opening_settings.contains(&number) || self.shared.shaping.contains(name.characters());
+            if setting.flag("fixed") || is_used_up {
                 members.push(("fixed", Json::Boolean(true)));
             }
             settings.push((name.characters(), Json::Object(members)));
@@ -185,7 +186,7 @@ impl Table {
             .collect()
     }
 
-    fn passing(&self, key: &str) -> Result<Option<Json<'_>>, Problem> {
+    fn passing<'t>(&'t self, key: &str, terms: &mut Terms<'t, '_>) -> Result<Option<Json<'t>>, Problem> {
         let (table, names, state, rules) = (self.root(), self.names(), &self.machine.state, &self.shared.rules);
         let named = |zone: usize| rules.zones.name(zone);
         Ok(match key {
@@ -207,6 +208,7 @@ impl Table {
                     .collect();
                 (!members.is_empty()).then_some(Json::Object(members))
             }
+            "counters" => counters::write(terms)?,
             "faceDown" => {
                 let down = |zone: usize| {
                     state
@@ -233,6 +235,7 @@ impl Table {
             "deal" => state.deal.as_ref().map(|deal| {
                 Json::list(deal.cards.iter().map(|&card| names.key(card)).chain(deal.open.then(|| Json::text("..."))))
             }),
+            "picks" => Some(state.word(Word::Picks).0).filter(|&picks| picks != 0).map(Json::number),
             "waiting" => state.last_step_waited().then_some(Json::Boolean(true)),
             "draws" => Some(state.word(Word::Draws).0).filter(|&draws| draws != 0).map(Json::number),
             _ => None,

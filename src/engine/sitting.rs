@@ -213,7 +213,7 @@ impl Sitting {
     }
 
     fn shuffles(&self) -> bool {
-        self.table.shared.rules.has_action(|action| matches!(action, Action::Shuffle { .. }))
+        self.table.shared.rules.has_action(Action::is_chance)
     }
 
     fn last_move(&self) -> Option<&str> {

@@ -107,7 +107,7 @@ impl Table {
         let secret: Set<String> =
             (0..state.card_count() as u32).filter(hidden).map(|card| names.word(Value::card(card as usize))).collect();
         let is_secret =
-            |word: &str| secret.contains(word) || word.split(['[', ',', ']']).any(|item| secret.contains(item));
+            |word: &str| secret.contains(word) || word.split(['[', ',', ']', '@']).any(|item| secret.contains(item));
         let words = typing::words(text)
             .into_iter()
             .map(|word| word.text)
@@ -174,14 +174,21 @@ impl Table {
                     Effect::Reveal { card: names.label(state.definition(card)) }
                 }
                 Event::Shuffled { zone: pile, .. } => Effect::Shuffle { pile: zone(pile as usize), undone: !forward },
-                Event::Set { holder, .. } => {
-                    let word = state.layout().word_of(holder);
-                    let value = names.show(state.words()[word], &|card| self.sees(card));
+                Event::Set { holder, was, now, .. } => {
+                    let (word, show) = (state.layout().word_of(holder), |value| names.show(value, &|card| self.sees(card)));
+                    let (value, name) = (show(if forward { now } else { was }), |variable| printable(names.rules.variable_name(variable)));
                     let effect = match holder {
-                        Holder::Variable(variable) => {
-                            Effect::Set { variable: printable(names.rules.variable_name(variable)).into_owned(), value }
+                        Holder::Variable(variable) => Effect::Set { variable: name(variable).into_owned(), value },
+                        Holder::PileCounter(counter) => {
+                            let (variable, pile) = names.pile_counter(counter);
+                            Effect::Set { variable: format!("{}[{}]", name(variable), zone(pile)), value }
+                        }
+                        Holder::CardCounter { card, slot } if state.zone_of(card).is_some() => {
+                            let variable = format!("{}[{}]", name(names.card_counter(slot)), show(Value::card(card as usize)));
+                            Effect::Set { variable, value }
                         }
                         Holder::Score(seat) => Effect::Score { player: zone(seat), total: value },
+                        Holder::CardCounter { .. } | Holder::Picks => continue,
                     };
                     effects.insert((0, word as u32, NOWHERE - 1), effect);
                     continue;
@@ -215,7 +222,7 @@ impl Table {
         });
         // Only a value is written out. The other spans that get here are those of options, and of moves that fail.
         let is_value =
-            |term: Node<'_>| !matches!(term.kind(), "" | "option" | "ask" | "choose" | "otherwise" | "transfer");
+            |term: Node<'_>| !matches!(term.kind(), "" | "option" | "ask" | "choose" | "otherwise" | "transfer" | "pick");
         let text = match json.flatten().map(|term| scratch.node(term)) {
             Some(term) if is_value(term) => value_as_text(term),
             Some(term) => term.kind().to_owned(),

@@ -14,7 +14,7 @@ use super::{
 use crate::{
     check::{Action, Charge, Ending, Rules},
     lower::{Lowered, Purpose, Reach, lower},
-    model::{Code, Diagnostic, Error, Item, Node, Problem, Set, Tree, Value, limits, quoted, with_deep_stack},
+    model::{Code, Diagnostic, Error, Item, Node, OrderedSet, Problem, Set, Tree, Value, limits, quoted, with_deep_stack},
     run::{Backend, Machine, Program, Taken},
     state::{Change, State},
 };
@@ -33,6 +33,8 @@ pub(crate) struct Shared {
     pub charges: Vec<Charge>,
     /// The settings that the caller changed.
     pub requested: Vec<String>,
+    /// The settings that have decided its seats, piles or cards.
+    pub shaping: OrderedSet<String>,
     pub is_scored: bool,
     /// Whether running out of house is an outcome worth stating.
     pub is_game: bool,

@@ -28,6 +28,10 @@ impl Table {
                 *start = if state.keeping(zone) == Keeping::Ordered { position.min(*start) } else { 0 };
             }
         };
+        // What one card gives may depend on any other.
+        if !self.shared.rules.live_labels.is_empty() {
+            (0..state.layout().zone_count).for_each(|zone| touch(zone, 0));
+        }
         // A trick does not say where its cards went, but it is above all that the step did not add.
         let mut added = 0;
         for event in state.events().iter().rev() {

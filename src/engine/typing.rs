@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::{model::comparable, syntax::write_string};
+use crate::{model::{Set, comparable, descend}, syntax::write_string};
 
 /// Words on one line, each in double quotes if it needs them.
 pub fn join_words(words: &[String]) -> String {
@@ -136,6 +136,12 @@ fn append_loosely(loose: &mut String, text: &str) {
     }
 }
 
+/// A part of a move, with the ways in which each of its words may be written.
+pub enum Part {
+    Word(Vec<String>),
+    AnyOrder(Vec<Vec<String>>),
+}
+
 /// Typed words, run together to be compared loosely.
 pub struct Loose {
     text: String,
@@ -154,27 +160,38 @@ impl Loose {
     }
 
     /// How many of the words spell a move, each of whose own words may be written in several ways.
-    pub fn spelling(&self, ways: &[Vec<String>]) -> Option<usize> {
-        self.spelling_from(0, ways)
+    pub fn spelling(&self, parts: &[Part]) -> Option<usize> {
+        self.spelling_from(0, &[], parts)
     }
 
     /// The same, without the words after it that are nothing when compared loosely, such as `""`.
-    pub fn shortest_spelling(&self, ways: &[Vec<String>]) -> Option<usize> {
-        let end = self.ends[self.spelling(ways)? - 1];
+    pub fn shortest_spelling(&self, parts: &[Part]) -> Option<usize> {
+        let end = self.ends[self.spelling(parts)? - 1];
         Some(self.ends.partition_point(|&other| other < end) + 1)
     }
 
-    fn spelling_from(&self, start: usize, ways: &[Vec<String>]) -> Option<usize> {
-        let Some((first, others)) = ways.split_first() else {
-            return self.ends.iter().rposition(|&end| end == start).map(|last| last + 1);
-        };
+        /// `pending` are the words that must come next, in any order.
+    fn spelling_from(&self, start: usize, pending: &[&[String]], parts: &[Part]) -> Option<usize> {
+        if pending.is_empty() {
+            return match parts.split_first() {
+                None => self.ends.iter().rposition(|&end| end == start).map(|last| last + 1),
+                Some((Part::Word(ways), later)) => self.spelling_from(start, &[ways], later),
+                Some((Part::AnyOrder(words), later)) => {
+                    self.spelling_from(start, &words.iter().map(Vec::as_slice).collect::<Vec<_>>(), later)
+                }
+            };
+        }
         let (before, rest) = self.text.split_at(start);
         if before.ends_with(char::is_numeric) && rest.starts_with(char::is_numeric) {
             return None;
         }
         let rest = rest.trim_start();
-        let follow =
-            |way: &String| self.spelling_from(self.text.len() - rest.strip_prefix(&loosely(way))?.len(), others);
-        first.iter().filter_map(follow).max()
+        let follow = |position: usize| {
+            let others = [&pending[..position], &pending[position + 1..]].concat();
+            let ends: Set<usize> = pending[position].iter().filter_map(|way| Some(rest.strip_prefix(&loosely(way))?.len())).collect();
+            ends.into_iter().filter_map(|left| descend(|| self.spelling_from(self.text.len() - left, &others, parts))).max()
+        };
+        let mut firsts = (0..pending.len()).filter(|&position| !pending[..position].contains(&pending[position]));
+        firsts.find_map(follow)
     }
 }

@@ -15,6 +15,8 @@ use crate::{
 pub struct Card<'t> {
     table: &'t Table,
     definition: u32,
+    /// Which copy it is, if it lies in a hand or pile.
+    copy: Option<u32>,
 }
 
 impl<'t> Card<'t> {
@@ -34,7 +36,12 @@ impl<'t> Card<'t> {
 
     /// Something short and printable from its content, such as `J♣` or `The Hermit`.
     pub fn label(self) -> String {
-        self.table.names().label(self.definition)
+        self.live_label().unwrap_or_else(|| self.table.names().label(self.definition))
+    }
+
+    /// Its label, if the layout has that show this copy's counters or what it gives.
+    pub fn live_label(self) -> Option<String> {
+        self.table.live_label(self.copy?)
     }
 
     /// The name of its colour, from the layout's field, a field `colour` or `color`, or a red suit's sign.
@@ -114,7 +121,7 @@ impl<'t> Zone<'t> {
     /// The same without the lowest `start` cards, which cost nothing to leave out.
     pub fn cards_from(self, start: usize) -> impl Iterator<Item = (Option<Card<'t>>, bool)> {
         let (table, state) = (self.table, &self.table.machine.state);
-        let shown = move |card: u32| table.sees(card).then(|| Card { table, definition: state.definition(card) });
+        let shown = move |card: u32| table.sees(card).then(|| Card { table, definition: state.definition(card), copy: Some(card) });
         let lowest = state.card_at(Place { zone: self.index, position: start });
         state.upward(lowest).map(move |card| (shown(card), state.is_face_down(card)))
     }
@@ -190,7 +197,7 @@ impl Table {
 
     /// The card that the next step considers.
     pub fn current(&self) -> Option<Card<'_>> {
-        self.machine.state.house().current().map(|definition| Card { table: self, definition })
+        self.machine.state.house().current().map(|definition| Card { table: self, definition, copy: None })
     }
 
     /// The whole house, flattened.
@@ -229,8 +236,8 @@ impl Table {
         match token {
             OPEN => HouseItem::Open,
             CLOSE => HouseItem::Close,
-            definition if current => HouseItem::Current(Card { table: self, definition }),
-            definition => HouseItem::Card(Card { table: self, definition }),
+            definition if current => HouseItem::Current(Card { table: self, definition, copy: None }),
+            definition => HouseItem::Card(Card { table: self, definition, copy: None }),
         }
     }
 
@@ -255,17 +262,15 @@ impl Table {
 
     /// Each variable's name, and its value as people read it.
     pub fn variables(&self) -> Vec<(&str, String)> {
-        let shown = |variable: usize| self.names().show(self.machine.state.variable(variable), &|card| self.sees(card));
-        self.shared
-            .rules
-            .variables
-            .keys()
-            .enumerate()
-            .map(|(variable, name)| (name.as_str(), shown(variable)))
-            .collect()
+        let (names, sees) = (self.names(), |card| self.sees(card));
+        let shown = |variable: usize| match names.rules.variables[variable].index {
+            Some(index) => names.show_counter(variable, index, &sees),
+            None => names.show(names.state.variable(variable), &sees),
+        };
+        names.rules.variables.keys().enumerate().map(|(variable, name)| (name.as_str(), shown(variable))).collect()
     }
 
-    /// Each player's name and score, in exact decimal digits. A table that keeps no score has none.
+/// Each player's name and score, in exact decimal digits. A table that keeps no score has none.
     pub fn scores(&self) -> Vec<(&str, String)> {
         let players = self.players().filter(|_| self.shared.is_scored);
         let state = &self.machine.state;

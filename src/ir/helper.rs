@@ -1,7 +1,7 @@
 //! What code leaves to Rust. Each helper is written once, and both back ends call it.
 
 use crate::{
-    check::{Arithmetic, Comparison, Ending, HouseFact, Route},
+    check::{Arithmetic, Comparison, Ending, HouseFact, Library, Route},
     model::Value,
 };
 
@@ -30,6 +30,11 @@ pub enum Helper {
     Member,
     /// A zone, how many places on.
     Neighbour,
+    Team,
+    /// An index, a counter's variable. A fault, unless the counter has that index or it is missing.
+    CheckIndex,
+    /// Which function, and then its parts.
+    Library,
     /// Two values.
     Equal,
     Same,
@@ -66,6 +71,8 @@ pub enum Helper {
     Gather,
     /// A height. Reverses the values above it, and gives their number.
     Reverse,
+    /// A height, above which items and their keys lie in turn. Takes them off the stack, as the sorted list.
+    Sort,
     /// Makes room for more offers.
     Widen,
     RunDry,
@@ -76,6 +83,9 @@ pub enum Helper {
     LayCard,
     /// The same for a card, a pile or a list of cards, which may be missing.
     MoveCards,
+    /// The same for the cards above a height of the stack, and for those of a mask from the lowest.
+    MoveStacked,
+    MoveMasked,
     /// The same for a card and those over it.
     MoveStack,
     /// A count, a zone. Gives whether it has that many.
@@ -88,8 +98,17 @@ pub enum Helper {
     Shuffle,
     /// Cards, whether they go face up.
     Flip,
+    /// A card, a zone, whether it goes face up, the zone's span.
+    Create,
+    Destroy,
+    /// A count. Gives a random number below it.
+    Roll,
+    /// A height. Takes the values above it off the stack, and gives one at random.
+    Pick,
     /// The word, the value.
     Assign,
+    /// A variable, an index, the value.
+    SetCounter,
     /// Points, a player, the player's span.
     Score,
     /// How many values to take off the stack.
@@ -129,30 +148,14 @@ impl Helper {
 
     /// Whether all that it does is give its result: it changes nothing, and cannot fault.
     pub fn is_harmless(self) -> bool {
-        use Helper::{
-            Beneath, Equal, FirstCopy, House, ItemAt, Label, Member, Neighbour, Same, StackMask, Upon, ZonesOf,
-        };
-        matches!(
-            self,
-            House
-                | Label
-                | FirstCopy
-                | Member
-                | Neighbour
-                | Equal
-                | Same
-                | ItemAt
-                | Beneath
-                | Upon
-                | StackMask
-                | ZonesOf
-        )
-    }
+        matches!(self, Self::House | Self::Label | Self::FirstCopy | Self::Member | Self::Neighbour | Self::Team | Self::Equal
+ | Self::Same | Self::ItemAt | Self::Beneath | Self::Upon | Self::StackMask | Self::ZonesOf)
+}
 
     /// Whether it can add cards, so that the position's words may move.
     #[cfg(feature = "native")]
     pub fn makes_cards(self) -> bool {
-        self == Self::Trick
+        matches!(self, Self::Trick | Self::Create)
     }
 
     /// Whether it can change the position.
@@ -162,7 +165,7 @@ impl Helper {
             Self::MoveCard
                 | Self::LayCard
                 | Self::MoveCards
-                | Self::MoveStack
+                | Self::MoveStacked | Self::MoveMasked | Self::Create | Self::Destroy | Self::Roll | Self::Pick | Self::SetCounter | Self::MoveStack
                 | Self::Transfer
                 | Self::Deal
                 | Self::Exchange
@@ -204,6 +207,8 @@ passed_by_number! {
     Arithmetic: Add, Subtract, Multiply, Divide, Remainder, Least, Greatest, Absolute, Floor;
     Comparison: Less, LessOrEqual, Greater, GreaterOrEqual;
     HouseFact: Current, Previous, Next, Count;
+    Library: Subsets, Choices, Distinct, Reverse, Without, Slice, Replace, Listed, HasText, StartsWith, Split, Length, LowerCase,
+        Number, Round;
     Ending: Won, Lost, Drawn, Stuck, Finished;
 }
 

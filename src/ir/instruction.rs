@@ -6,7 +6,7 @@ use super::Helper;
 use crate::{
     check::{Arithmetic, Comparison},
     model::{Span, Value},
-    state::{CardWord, ZoneWord},
+    state::ZoneWord,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -145,10 +145,17 @@ pub enum Instruction {
         zone: Operand,
         word: ZoneWord,
     },
+    /// The same for a card. Past the [`CardWord`](crate::state::CardWord)s are its counters.
     OfCard {
         to: Register,
         card: Operand,
-        word: CardWord,
+        word: usize,
+    },
+    /// One of the position's words from `start` on, which are laid out as a table's entries are.
+    OfRow {
+        to: Register,
+        start: usize,
+        key: Key,
     },
     /// An entry of one of the function's tables, whose last key changes fastest.
     Lookup {
@@ -240,6 +247,7 @@ impl Instruction {
             | Self::Load { to, .. }
             | Self::OfZone { to, .. }
             | Self::OfCard { to, .. }
+            | Self::OfRow { to, .. }
             | Self::Lookup { to, .. }
             | Self::Call { to, .. } => Some(to),
             Self::Store { .. } | Self::Assign { .. } | Self::Spend { .. } | Self::Offer { .. } => None,
@@ -255,6 +263,7 @@ impl Instruction {
             | Self::Store { value: only, .. }
             | Self::OfZone { zone: only, .. }
             | Self::OfCard { card: only, .. }
+            | Self::OfRow { key: Key { value: only, .. }, .. }
             | Self::Assign { value: only, .. } => vec![only],
             Self::Bitwise { left, right, .. } | Self::Calculate { left, right, .. } => vec![left, right],
             Self::Select { left, right, equal, unequal, .. } => vec![left, right, equal, unequal],
@@ -275,6 +284,7 @@ impl Instruction {
             | Self::Load { .. }
             | Self::OfZone { .. }
             | Self::OfCard { .. }
+            | Self::OfRow { .. }
             | Self::Lookup { .. } => true,
             Self::Call { helper, .. } => helper.is_harmless(),
             Self::Calculate { .. }

@@ -67,6 +67,8 @@ pub enum Signal {
     Call {
         function: u32,
         back: Point,
+        /// Whether it tells an event.
+        tells: bool,
         span: Span,
     },
 }
@@ -96,6 +98,8 @@ pub struct OptionFacts {
     pub body: Point,
     /// For each argument, whether it is a part of the move's spelling. There is at least one.
     pub spelled: Vec<bool>,
+    /// For each, whether it is a subset, whose items may come in any order.
+    pub is_subset: Vec<bool>,
     /// The type of the last argument, if it is a free answer.
     pub free: Option<Answer>,
     pub prompt: Option<String>,
@@ -110,7 +114,13 @@ pub struct OptionFacts {
 impl OptionFacts {
     /// Those of some first arguments that a move is spelled with.
     pub fn spelled_among<'a>(&self, arguments: &'a [Value]) -> impl Iterator<Item = Value> + use<'_, 'a> {
-        arguments.iter().zip(&self.spelled).filter(|(_, spelled)| **spelled).map(|(&argument, _)| argument)
+        self.parts_among(arguments).map(|(argument, _)| argument)
+    }
+
+    /// The same, each with whether it is a subset.
+    pub fn parts_among<'a>(&self, arguments: &'a [Value]) -> impl Iterator<Item = (Value, bool)> + use<'_, 'a> {
+        let parts = arguments.iter().copied().zip(self.is_subset.iter().copied()).zip(&self.spelled);
+        parts.filter(|(_, spelled)| **spelled).map(|(part, _)| part)
     }
 }
 

@@ -53,7 +53,7 @@ fn steady_zones(table: &Table) -> Option<Vec<bool>> {
             let source = match &plan.action {
                 Action::Trick { moves: true, counterparty, .. } => counterparty.as_ref(),
                 Action::Transfer { from, .. } => Some(from),
-                Action::Move { .. } | Action::Exchange { .. } => None,
+                Action::Move { .. } | Action::Exchange { .. } | Action::Destroy { .. } => None,
                 _ => return,
             };
             match source.and_then(|term| steady.get_mut(term.constant()?.index_as(Tag::Zone))) {

@@ -17,11 +17,25 @@ macro_rules! games {
 
 /// The bundled games.
 pub fn games() -> &'static [Game] {
-    games!("cinquillo", "freecell", "hearts", "klondike", "onitama", "shenzhen", "soli2")
+    games!("cinquillo", "euchre", "freecell", "gin-rummy", "go-fish", "goofspiel", "hanabi", "hearts", "klondike", "leduc", "oh-hell", "onitama", "shenzhen", "skat", "soli2", "thornwood", "tollgate", "whispers")
 }
 
-pub(super) const DECKS: [(&str, &str); 3] = [
+/// Rules that many games share.
+const RULES: [(&str, &str); 2] = [
+    ("drawing", include_str!("../../examples/rules/drawing.coupes")),
+    ("trick-taking", include_str!("../../examples/rules/trick-taking.coupes")),
+];
+
+/// All that a table may include by name, with its source.
+pub fn tables() -> impl Iterator<Item = (&'static str, &'static str)> {
+    games().iter().map(|game| (game.name, game.source)).chain(RULES)
+}
+
+pub(super) const DECKS: [(&str, &str); 6] = [
     ("french", include_str!("../../examples/decks/french.json")),
     ("spanish", include_str!("../../examples/decks/spanish.json")),
     ("tarot", include_str!("../../examples/decks/tarot.json")),
+    ("thornwood.csv", include_str!("../../examples/games/thornwood.csv")),
+    ("tollgate.csv", include_str!("../../examples/games/tollgate.csv")),
+    ("whispers.csv", include_str!("../../examples/games/whispers.csv")),
 ];

@@ -159,7 +159,7 @@ impl Lowerer<'_> {
         let reads_more = cost.any(&mut |part| match &part.expression {
             Expression::Local(_) => false,
             Expression::Field { holder, .. } => holder.kinds().meets(Kinds::ZONE),
-            Expression::Variable(_) | Expression::House(_) | Expression::Call(_) => true,
+            Expression::Variable(_) | Expression::Counter { .. } | Expression::House(_) | Expression::Call(_) => true,
             Expression::Unary { function: Function::Points | Function::FirstCopy, .. } => true,
             _ => {
                 (part.kinds() | part.of.items.kinds).meets(Kinds::ZONE)

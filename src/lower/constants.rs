@@ -19,7 +19,8 @@ const FUEL: i64 = 10_000;
 impl Lowerer<'_> {
     /// A written-out term as a program of its own, whose one function takes these locals.
     pub fn plain_program(&mut self, term: &Term, parameters: &[Local]) -> Program {
-        let mut plain = Lowerer { local_count: self.local_count, ..Lowerer::plain(self.rules, self.machine) };
+        let (local_count, plan_of) = (self.local_count, self.plan_of.clone());
+ let mut plain = Lowerer { local_count, plan_of, ..Lowerer::plain(self.rules, self.machine) };
         for (number, &parameter) in parameters.iter().enumerate() {
             let argument = plain.code.load(Control::argument(number));
             plain.bind(parameter, argument);

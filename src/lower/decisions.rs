@@ -11,7 +11,7 @@ use super::{
     plans::Context,
 };
 use crate::{
-    check::{Action, Answer, Binder, Expression, Kinds, Local, Offer, Plan, Term, Type},
+    check::{Action, Answer, Binder, Expression, Kinds, Library, Local, Offer, Plan, Term, Type},
     ir::{Bitwise, Control, DecisionFacts, Exit, Frame, Instruction, Label, Operand, OptionFacts, Signal, Test},
     model::{OrderedMap, Set, Value, descend},
     state::Point,
@@ -25,8 +25,8 @@ struct Menu<'a, 'o> {
     /// By the calls that lead to each, and then its own address.
     options: OrderedMap<Vec<usize>, Pending<'a>>,
     path: Vec<usize>,
-    /// The locals that have been bound since the head, with whether each is a part of a move's spelling.
-    bound: Vec<(Local, bool)>,
+    /// The locals that have been bound since the head, each with its role in a move.
+    bound: Vec<(Local, Role)>,
     /// The player that a `choose` names.
     player: Option<Term>,
     list: List,
@@ -36,6 +36,20 @@ struct Menu<'a, 'o> {
     /// The signals that carry the decision's facts, which are known only at the end.
     signals: Vec<(u32, MakeSignal)>,
     may_repeat: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    /// It is no part of the move's spelling.
+    Carried,
+    Spelled,
+    Subset,
+}
+
+impl Role {
+    fn of_item(list: &Term) -> Self {
+        if list.of.items.is_subset() { Self::Subset } else { Self::Spelled }
+    }
 }
 
 type MakeSignal = fn(DecisionFacts) -> Signal;
@@ -157,10 +171,10 @@ impl<'a> Lowerer<'a> {
                 })
             }
             Action::For { binder, body } => {
-                let binder = self.written_out_binder(binder, scope);
+                let (role, binder) = (Role::of_item(&binder.list), self.written_out_binder(binder, scope));
                 menu.may_repeat |= self.may_be_spelled_alike(&binder.list);
-                menu.bound.push((binder.item, true));
-                self.each_where(&binder, self.visit(), &mut |lowerer, _| {
+                menu.bound.push((binder.item, role));
+                self.each_where(&binder, self.visit(&binder.list), &mut |lowerer, _| {
                     names.extend(lowerer.offers(body, scope, menu, false))
                 });
             }
@@ -170,12 +184,10 @@ impl<'a> Lowerer<'a> {
                     call.arguments.iter().map(|argument| self.carried(argument, scope, menu)).collect();
                 names = self.offers_of_routine(call.routine, arguments, plan, menu, is_first);
             }
-            Action::Perform { card, cases, .. } => {
-                // The card's own local is found again in a scope of its own.
-                let card = self.carried(card, scope, menu);
-                let this = Term::local(Local::THIS, card.of, card.span);
-                self.performance(&this, cases, &mut Scope::new([card]), plan.span, &mut |lowerer, case, this| {
-                    names.extend(lowerer.offers_of_routine(case.routine, vec![this], plan, menu, is_first));
+            Action::Perform(performance) => {
+                let card = self.carried(&performance.card, scope, menu);
+                self.performance(card, performance, scope, plan.span, &mut |lowerer, case, arguments| {
+                    names.extend(lowerer.offers_of_routine(case.routine, arguments, plan, menu, is_first));
                 });
             }
             _ => unreachable!("checking lets nothing else stand among options"),
@@ -220,7 +232,7 @@ impl<'a> Lowerer<'a> {
         if let Expression::Local(local) = term.expression
             && local.0 > count
         {
-            menu.bound.push((local, false));
+            menu.bound.push((local, Role::Carried));
         }
         term
     }
@@ -274,14 +286,22 @@ impl<'a> Lowerer<'a> {
         self.code.start(passed.1);
     }
 
-    fn visit(&self) -> Visit {
-        if self.purpose == Purpose::Search { Visit::AnyOrder } else { Visit::InOrder }
+    /// Of moves that repeat one another the first is kept, so then even a search must list them in order.
+    fn visit(&self, list: &Term) -> Visit {
+        if self.purpose == Purpose::Search && !self.may_be_spelled_alike(list) { Visit::AnyOrder } else { Visit::InOrder }
     }
 
     fn may_be_spelled_alike(&self, list: &Term) -> bool {
-        // A constant list holds only the first card of each definition.
-        let is_constant = list.kinds() == Kinds::LIST && list.constant().is_some();
-        let may_hold_copies = self.layout.has_copies && !is_constant;
+        let has_no_twins = match &list.expression {
+            // A constant list holds only the first card of each definition, and copies in different piles differ.
+            Expression::Constant(_) | Expression::Tops { .. } => list.kinds() == Kinds::LIST,
+            Expression::Library { function: Library::Choices, parts } => {
+                let has_each_size_once = parts[1].kinds() != Kinds::LIST || self.is_distinct(&parts[1]);
+                return !(self.is_distinct(&parts[0]) && has_each_size_once);
+            }
+            _ => false,
+        };
+        let may_hold_copies = self.layout.has_copies && !has_no_twins;
         !self.is_distinct(list) || (may_hold_copies && list.of.member().own.kinds.meets(Kinds::CARD | Kinds::LIST))
     }
 
@@ -335,15 +355,15 @@ impl<'a> Lowerer<'a> {
             let meanings = plan.terms().into_iter().flat_map(free_locals).filter_map(|local| scope.get(local));
             read.extend(meanings.flat_map(free_locals));
         });
-        let is_carried = |&position: &usize| menu.bound[position].1 || read.contains(&menu.bound[position].0);
+        let is_carried = |&position: &usize| menu.bound[position].1 != Role::Carried || read.contains(&menu.bound[position].0);
         let carried: Vec<usize> = (0..menu.bound.len()).filter(is_carried).collect();
-        let own =
-            carried.iter().map(|&position| menu.bound[position]).chain(parameters.iter().map(|&local| (local, true)));
-        let (arguments, mut spelled): (Vec<Local>, Vec<bool>) = own.unzip();
+        let roles = offer.parameters.iter().map(|binder| Role::of_item(&binder.list)).chain([Role::Spelled]);
+        let own = carried.iter().map(|&position| menu.bound[position]).chain(parameters.iter().copied().zip(roles));
+        let (arguments, mut roles): (Vec<Local>, Vec<Role>) = own.unzip();
         if parameters.is_empty() {
-            spelled.push(false);
+            roles.push(Role::Carried);
         }
-        self.pass_arguments(spelled.len());
+        self.pass_arguments(roles.len());
         let (Context { outlooks, may_fail_after, is_tried, .. }, (body, entry)) =
             (menu.context, self.code.entry(menu.frame));
         let looks_ahead = outlooks.of(&offer.body, Decisions::AreTried).may_fail_with(may_fail_after);
@@ -356,7 +376,8 @@ impl<'a> Lowerer<'a> {
         self.module.options.push(OptionFacts {
             name,
             body,
-            spelled,
+            spelled: roles.iter().map(|&role| role != Role::Carried).collect(),
+            is_subset: roles.iter().map(|&role| role == Role::Subset).collect(),
             free,
             prompt,
             looks_ahead,
@@ -374,8 +395,9 @@ impl<'a> Lowerer<'a> {
         let offer = |lowerer: &mut Self, words: &[Operand], first: Operand, mask: Operand| {
             lowerer.code.emit(Instruction::Offer { option, words: words.to_vec(), first, mask });
         };
-        let (one, visit) = (Operand::number(1), self.visit());
+        let one = Operand::number(1);
         let Some((binder, later)) = parameters.split_first() else { return offer(self, words, MISSING, one) };
+        let visit = self.visit(&binder.list);
         if let Some((mask, set)) = later.is_empty().then(|| self.sifted(binder)).flatten() {
             let (first, after) = (set.universe.first, self.code.label());
             if !set.in_order && visit == Visit::InOrder {

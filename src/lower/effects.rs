@@ -2,13 +2,15 @@
 
 use super::{
     builder::{MISSING, NONE},
+    lists::Visit,
     lowerer::{Lowerer, Scope},
     plans::Context,
 };
 use crate::{
     check::{Ending, Expression, Function, Kinds, Route, Term},
-    ir::{Cell, Control, Helper, Instruction, Operand, Passed, Signal, Test},
-    model::{Span, Value},
+    ir::{Helper, Instruction, Operand, Passed, Signal, Test},
+    model::{Span, Tag, Value},
+ state::Keeping,
 };
 
 /// The turns of a loop that a change counts as, so that fuel bounds the history too.
@@ -20,7 +22,7 @@ impl Lowerer<'_> {
         self.value(&term)
     }
 
-    fn act(&mut self, helper: Helper, arguments: &[Operand], span: Span) -> Operand {
+    pub fn act(&mut self, helper: Helper, arguments: &[Operand], span: Span) -> Operand {
         self.unmetered += WEIGHT_OF_A_CHANGE;
         self.code.call(helper, arguments, span)
     }
@@ -46,18 +48,30 @@ impl Lowerer<'_> {
 
     pub fn movement(&mut self, cards: &Term, to: &Term, route: Route, scope: &mut Scope) {
         let written = self.written_out(cards, scope);
+        let destination = self.written_out(to, scope);
         let (helper, cards) = match written.operand_of(Function::Stack) {
-            Some(lowest) => (Helper::MoveStack, lowest),
-            None if cards.kinds().meets(Kinds::LIST | Kinds::ZONE) => (Helper::MoveCards, &written),
-            None if route == Route::default() => (Helper::LayCard, &written),
-            None => (Helper::MoveCard, &written),
+            Some(lowest) => (Helper::MoveStack, self.value(lowest)),
+            None if written.kinds() == Kinds::LIST && !written.parts().is_empty() => self.to_be_moved(&written, &destination),
+            None if cards.kinds().meets(Kinds::LIST | Kinds::ZONE) => (Helper::MoveCards, self.value(&written)),
+            None if route == Route::default() => (Helper::LayCard, self.value(&written)),
+            None => (Helper::MoveCard, self.value(&written)),
         };
-        let arguments =
-            [self.value(cards), self.operand(to, scope), route.word().into(), Value(to.span.packed()).into()];
+        let arguments = [cards, self.value(&destination), route.word().into(), Value(to.span.packed()).into()];
         self.act(helper, &arguments, written.span);
     }
 
-    pub fn transfer(
+    /// A list that is only moved need not become a value. It gives the helper that moves it, and what that takes.
+    fn to_be_moved(&mut self, cards: &Term, to: &Term) -> (Helper, Operand) {
+        let has_no_order = to.kinds() == Kinds::ZONE && self.keepings(Some(to)).all(|kept| kept == Keeping::Masked);
+        let set = self.set(cards).filter(|set| set.universe.holds(Tag::Card) && (set.in_order || has_no_order));
+        let names_cards = cards.any(&mut |part| part.constant().is_some() && part.of.items.kinds.meets(Kinds::CARD));
+        match set.filter(|_| !names_cards) {
+            Some(set) => (Helper::MoveMasked, self.mask(cards, set.universe)),
+            None => (Helper::MoveStacked, self.pushed(cards, |lowerer, push| lowerer.stream(cards, Visit::InOrder, push))),
+        }
+    }
+
+pub fn transfer(
         &mut self,
         count: Option<&Term>,
         [from, to]: [&Term; 2],
@@ -89,26 +103,27 @@ impl Lowerer<'_> {
         self.code.start(next);
     }
 
-    /// A way that comes to chance has got through.
-    pub fn shuffle(&mut self, pile: &Term, scope: &mut Scope, span: Span) {
-        let (looking, real) = (self.code.load(Control::Looking.cell()), self.code.label());
-        self.code.leave_if_equal(looking, NONE, real);
-        self.code.signal(Signal::THROUGH, None);
-        self.code.start(real);
-        self.effect(Helper::Shuffle, &[pile], &[], scope, span);
-    }
-
-    pub fn assignment(&mut self, variable: usize, value: &Term, scope: &mut Scope) {
-        let (word, stored) = (self.layout.variable(variable), self.operand(value, scope));
+        pub fn assignment(&mut self, variable: usize, index: Option<&Term>, value: &Term, scope: &mut Scope) {
+        let index = index.map(|index| self.computed_once(index, scope));
+        let stored = self.operand(value, scope);
         if value.kinds().meets(Kinds::NUMBER) {
-            self.refuse_a_blank(variable, value, stored, scope);
+            let total = index.clone().map_or(Expression::Variable(variable), |index| Expression::Counter { variable, index: index.into() });
+            self.refuse_a_blank(&Term::new(total, value.of, value.span), value, stored, scope);
         }
-        self.unmetered += WEIGHT_OF_A_CHANGE;
-        self.code.emit(Instruction::Assign { word, value: stored });
+        match index {
+            Some(index) => {
+                let at = self.value(&index);
+                self.act(Helper::SetCounter, &[Operand::number(variable), at, stored], index.span);
+            }
+            None => {
+                self.unmetered += WEIGHT_OF_A_CHANGE;
+                self.code.emit(Instruction::Assign { word: self.layout.variable(variable), value: stored });
+            }
+        }
     }
 
-    /// Stored arithmetic may not be missing because of a card's blank field, nor turn a running total into missing.
-    fn refuse_a_blank(&mut self, variable: usize, value: &Term, stored: Operand, scope: &mut Scope) {
+/// Stored arithmetic may not be missing because of a card's blank field, nor turn a running total into missing.
+    fn refuse_a_blank(&mut self, total: &Term, value: &Term, stored: Operand, scope: &mut Scope) {
         fn has_arithmetic(term: &Term) -> bool {
             match &term.expression {
                 Expression::Conditional { then, otherwise, .. } => has_arithmetic(then) || has_arithmetic(otherwise),
@@ -122,9 +137,9 @@ impl Lowerer<'_> {
             let sound = self.code.label();
             self.code.leave_unless(Test::Equal, stored, MISSING, sound);
             self.within_query(|lowerer| lowerer.refuse_blank_fields(&value, false));
-            let reads_itself = value.any(&mut |part| part.expression == Expression::Variable(variable));
+            let reads_itself = value.any(&mut |part| part.variable() == total.variable());
             if reads_itself && matches!(value.expression, Expression::Arithmetic { .. }) {
-                let total = self.code.load(Cell::State(self.layout.variable(variable)));
+                let total = self.value(total);
                 self.leave_if_missing(total, sound);
                 self.code.call(Helper::LostTotal, &[], value.span);
             }

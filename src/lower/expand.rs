@@ -68,6 +68,17 @@ impl Lowerer<'_> {
                 *term = self.written_out(body, &mut Scope::new(std::mem::take(&mut call.arguments))).at(span);
                 return;
             }
+            Expression::Let { local, value, result } => {
+                self.expand(value, scope);
+                // What costs nothing to compute again is not kept.
+                if matches!(value.expression, Expression::Constant(_) | Expression::Local(_)) {
+                    scope.set(*local, (**value).clone());
+                    *term = self.written_out(result, scope).at(span);
+                    return;
+                }
+                self.rename(local, value.of, scope);
+                self.expand(result, scope);
+            }
             Expression::Query { binder, value, .. } => {
                 self.expand_binder(binder, scope);
                 self.expand(value, scope);
@@ -134,7 +145,7 @@ pub fn canonical(term: &Term, given: &[Local]) -> Term {
             }
         };
         match &mut term.expression {
-            Expression::Local(local) => renamed(local),
+            Expression::Local(local) | Expression::Let { local, .. } => renamed(local),
             Expression::Query { binder, .. } => renamed(&mut binder.item),
             Expression::Run { upper, lower, .. } => [upper, lower].into_iter().for_each(renamed),
             _ => {}

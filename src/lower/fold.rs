@@ -33,7 +33,7 @@ pub fn needs_the_copy(term: &Term, card: Local) -> bool {
     let takes_any_copy = matches!(
         term.expression,
         Expression::Field { .. }
-            | Expression::Unary { function: Function::Label, .. }
+            | Expression::Unary { function: Function::Label | Function::Plan, .. }
             | Expression::Relation { relation: Relation::Equal, .. }
     );
     term.is(card)
@@ -50,7 +50,7 @@ impl Lowerer<'_> {
         self.narrow(term);
         let parts = term.parts();
         let is_candidate =
-            matches!(term.expression, Expression::Query { .. }) || parts.iter().all(|part| part.constant().is_some());
+            matches!(term.expression, Expression::Query { .. } | Expression::Let { .. }) || parts.iter().all(|part| part.constant().is_some());
         let is_long = matches!(term.expression, Expression::Range { .. })
             && term.of.items.whole_range().is_none_or(|(low, high)| high.saturating_sub(low) > LONGEST_CONSTANT);
         if !parts.is_empty() && is_candidate && !is_long && is_fixed(term, &[]) {
@@ -169,11 +169,16 @@ impl Lowerer<'_> {
             Expression::Unary { function: Function::Below | Function::Above | Function::Stack, .. } => {
                 self.most_cards()
             }
+            Expression::Unary { function: Function::Around, operand } => {
+                let Sort { low, high, .. } = self.around_type(operand).own;
+                Some(if low <= high { high.index() - low.index() + 1 } else { 0 })
+            }
+            Expression::Unary { function: Function::Team, .. } => Some(self.rules.zones.players()),
             Expression::Tops { piles: all } => {
                 all.iter().map(piles).try_fold(0, |sum: usize, count| sum.checked_add(count?))
             }
             Expression::Cards { .. } | Expression::Run { .. } if self.is_distinct(list) => self.most_cards(),
-            Expression::Query { query: Query::Each, binder, .. } => self.longest(&binder.list),
+            Expression::Query { query: Query::Each | Query::Sort, binder, .. } => self.longest(&binder.list),
             _ => None,
         }
     }
@@ -201,6 +206,7 @@ impl Lowerer<'_> {
             }
             Expression::Query { query: Query::Each, value, .. } => Some(Type::list(value.of.own)),
             Expression::Conditional { then, otherwise, .. } => Some(then.of.join(otherwise.of)),
+            Expression::Let { result, .. } => Some(result.of),
             Expression::Range { low, high } => {
                 let ends = low.of.own.whole_range().zip(high.of.own.whole_range());
                 ends.and_then(|((low, _), (_, high))| between((low, high.max(low)))).map(Type::list)

@@ -6,7 +6,7 @@ use super::{
     lowerer::Lowerer,
 };
 use crate::{
-    check::{Binder, Expression, Function, Kinds, Query, Term, Type},
+    check::{Binder, Expression, Family, Function, Kinds, Query, Sort, Term, Type},
     ir::{Bitwise, Helper, Instruction, Label, Operand, Test},
     model::{Tag, Value, descend},
     state::{CardWord, ZoneWord},
@@ -54,7 +54,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Goes through a list's items as they are computed.
-    fn stream(&mut self, list: &Term, visit: Visit, body: Body<'_, 'a>) {
+    pub fn stream(&mut self, list: &Term, visit: Visit, body: Body<'_, 'a>) {
         let extent = self.extent(list);
         if let Some(set) = self.set(list).filter(|set| set.in_order || visit == Visit::AnyOrder) {
             let mask = self.mask(list, set.universe);
@@ -77,6 +77,7 @@ impl<'a> Lowerer<'a> {
             } => {
                 self.each_of_stretch(*function, operand, extent, body);
             }
+            Expression::Unary { function: Function::Around, operand } => self.each_around(operand, extent, body),
             Expression::Join { lists } => lists.iter().for_each(|part| self.each(part, visit, body)),
             Expression::Cards { piles } => {
                 self.each_pile(piles, &mut |lowerer, zone, pile| lowerer.each_card(zone, pile, body))
@@ -218,7 +219,28 @@ impl<'a> Lowerer<'a> {
         self.code.place(after);
     }
 
-    /// Puts a list's items on the stack, and gives the height that it had.
+        /// Goes round a family from the pile after one, and ends with that one.
+    fn each_around(&mut self, pile: &Term, extent: Extent, body: Body<'_, 'a>) {
+        let (last, local) = (self.value(pile), self.fresh_local());
+        let left = self.code.variable(last);
+        let after = Term::local(local, self.around_type(pile), pile.span).apply(Function::After, Type::ZONE);
+        self.looped(extent, |lowerer, done| {
+            lowerer.leave_if_missing(left.into(), done);
+            let previous = lowerer.now(left);
+            lowerer.bind(local, previous);
+            let next = lowerer.value(&after);
+            lowerer.code.emit(Instruction::Select { to: left, left: next, right: last, equal: MISSING, unequal: next });
+            body(lowerer, next);
+        });
+    }
+
+    /// The type of all the piles of the families that a pile can be in.
+    pub fn around_type(&self, pile: &Term) -> Type {
+        let sorts = self.rules.zones.families.iter().map(Family::sort);
+        Type::one(sorts.filter(|sort| sort.low <= pile.of.own.high && pile.of.own.low <= sort.high).fold(Sort::NONE, Sort::join))
+    }
+
+/// Puts a list's items on the stack, and gives the height that it had.
     pub fn pushed(&mut self, list: &Term, go_through: impl FnOnce(&mut Self, Body<'_, 'a>)) -> Operand {
         let height = self.code.call(Helper::Height, &[], list.span);
         // One call is all that is written for each part.

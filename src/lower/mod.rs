@@ -7,8 +7,10 @@
 
 mod advice;
 mod builder;
+mod chance;
 mod conditions;
 mod constants;
+mod counters;
 mod decisions;
 mod effects;
 mod expand;
@@ -17,6 +19,7 @@ mod lists;
 mod loops;
 mod lowerer;
 mod outlook;
+mod performing;
 mod plans;
 mod probes;
 mod program;

@@ -2,7 +2,7 @@
 
 use super::supplies::Supplies;
 use crate::{
-    check::{Action, Local, Plan, Rules},
+    check::{Action, Local, Performance, Plan, Rules},
     model::{Value, descend},
 };
 
@@ -55,10 +55,11 @@ pub struct Outlooks<'r> {
 }
 
 impl<'r> Outlooks<'r> {
-    pub fn new(rules: &'r Rules) -> Self {
+    /// With `trusts_guards`, a move or a pick that a guard has provided for is not looked through.
+ pub fn new(rules: &'r Rules, trusts_guards: bool) -> Self {
         let (count, asking) = (rules.routines.len(), rules.routines_with(is_a_decision));
         let (routines, sure) = (vec![[Outlook::THROUGH; 2]; count], vec![true; count]);
-        let mut outlooks = Self { rules, routines, sure, asking, supplies: Supplies::new(rules) };
+        let mut outlooks = Self { rules, routines, sure, asking, supplies: Supplies::new(rules, trusts_guards) };
         // A routine that only calls itself does not fail, so each starts as sound and is shown not to be.
         let mut has_changed = true;
         while std::mem::take(&mut has_changed) {
@@ -81,7 +82,7 @@ impl<'r> Outlooks<'r> {
 
     /// Whether a plan can fail for each of the table's plans that a card which it performs may have, and then for none.
     pub fn risks_of_performing(&self, plan: &Plan, card: Local, may_fail_after: bool) -> Option<Vec<bool>> {
-        let performs = plan.any(&mut |plan| matches!(&plan.action, Action::Perform { card: performed, .. } if performed.any_copy().is(card)));
+        let performs = plan.any(&mut |plan| matches!(&plan.action, Action::Perform(performance) if performance.card.any_copy().is(card)));
         let risk =
             |known: usize| self.given(plan, Decisions::AreTried, Some((card, known))).may_fail_with(may_fail_after);
         (performs && self.rules.plans.len() <= MOST_PLANS).then(|| (0..=self.rules.plans.len()).map(risk).collect())
@@ -104,7 +105,7 @@ impl<'r> Outlooks<'r> {
             // An earlier alternative is run only if it has a way to its end.
             Action::Otherwise { alternatives } => alternatives.last().map_or(Outlook::PLAIN, inner).or(Outlook::PLAIN),
             Action::Call(call) => self.routines[call.routine][decisions as usize],
-            Action::Perform { card, cases, .. } => cases
+            Action::Perform(Performance { card, cases, .. }) => cases
                 .iter()
                 .filter(|case| known.is_none_or(|(local, plan)| !card.any_copy().is(local) || case.plan == plan))
                 .map(|case| self.routines[case.routine][decisions as usize])
@@ -117,12 +118,15 @@ impl<'r> Outlooks<'r> {
                     Outlook::PLAIN
                 }
             }
+            Action::Pick { .. } => Outlook { may_fail: !self.supplies.are_enough_for(plan), passes: false },
             Action::Shuffle { .. } | Action::End { .. } => Outlook::THROUGH,
             Action::Offer(_) | Action::Choose { .. } => unreachable!("these are decisions"),
             Action::Trick { .. }
             | Action::Move { .. }
             | Action::Exchange { .. }
             | Action::Flip { .. }
+            | Action::Create { .. }
+            | Action::Destroy { .. }
             | Action::Set { .. }
             | Action::Let { .. }
             | Action::Score { .. }
@@ -183,6 +187,7 @@ impl<'r> Outlooks<'r> {
             Action::Let { .. } => Some(has_changed),
             Action::Require { .. } => (!has_changed).then_some(false),
             Action::Transfer { .. } if !has_changed => Some(true),
+            Action::Pick { body, .. } if !has_changed && !self.asks(body) => Some(true),
             _ => (!self.may_fail(plan) && !self.asks(plan)).then_some(true),
         }
     }

@@ -8,10 +8,10 @@ use super::{
     outlook::{Decisions, Outlooks},
 };
 use crate::{
-    check::{Action, Binder, Case, Expression, HouseFact, Plan, Term, Type},
-    ir::{Cell, Control, Exit, Helper, Label, Module, Operand, Signal, Test},
+    check::{Action, Binder, Expression, HouseFact, Plan, Term},
+    ir::{Cell, Control, Helper, Label, Module, Operand, Signal, Test},
     model::{Span, Tag, Value, descend},
-    state::{CardWord, Word},
+    state::Word,
 };
 
 /// Past this many instructions in a function, or cases in a `perform`, plans are called rather than written out.
@@ -94,14 +94,25 @@ impl<'a> Lowerer<'a> {
             Action::Otherwise { alternatives } => self.alternatives(alternatives, scope, nested),
             Action::Call(call) => {
                 let arguments = call.arguments.iter().map(|argument| self.computed_once(argument, scope)).collect();
-                self.call_plan(call.routine, arguments, call.recursive, nested, span);
+                self.call_plan(call.routine, arguments, [call.recursive, false], nested, span);
             }
-            Action::Perform { card, cases, recursive } => {
-                let is_called = *recursive || cases.len() > MOST_CASES;
-                self.performance(card, cases, scope, span, &mut |lowerer, case, this| {
-                    lowerer.call_plan(case.routine, vec![this], is_called, nested, span)
+            Action::Perform(performance) => {
+                let way = [performance.recursive || performance.cases.len() > MOST_CASES, performance.event.is_some()];
+                let card = self.computed_once(&performance.card, scope);
+                self.performance(card, performance, scope, span, &mut |lowerer, case, arguments| {
+                    lowerer.call_plan(case.routine, arguments, way, nested, span)
                 });
             }
+            Action::Pick { binder, body } => {
+                let binder = self.written_out_binder(binder, scope);
+                self.pick(&binder, context, span);
+                self.plan(body, scope, nested);
+            }
+            Action::Create { card, to, face_up } => {
+                let constants = [Value::boolean(*face_up), Value(to.span.packed())];
+                self.effect(Helper::Create, &[card, to], &constants, scope, card.span)
+            }
+            Action::Destroy { cards } => self.effect(Helper::Destroy, &[cards], &[], scope, cards.span),
             Action::Again { target } => self.again(*target, context, span),
             Action::Trick { party, counterparty, moves } => self.trick([party, counterparty], *moves, scope, span),
             Action::Move { cards, to, route } => self.movement(cards, to, *route, scope),
@@ -113,7 +124,7 @@ impl<'a> Lowerer<'a> {
             Action::Flip { cards, face_up } => {
                 self.effect(Helper::Flip, &[cards], &[Value::boolean(*face_up)], scope, cards.span)
             }
-            Action::Set { variable, value } => self.assignment(*variable, value, scope),
+            Action::Set { variable, index, value } => self.assignment(*variable, index.as_ref(), value, scope),
             Action::Score { points, player } => {
                 self.effect(Helper::Score, &[points, player], &[Value(player.span.packed())], scope, span)
             }
@@ -177,7 +188,7 @@ impl<'a> Lowerer<'a> {
             lowerer.bind(binder.item, item);
             body.take().expect("a loop's body is written once")(lowerer);
         };
-        let is_unconditional = binder.condition.constant() == Some(Value::TRUE) && !self.is_reported(&binder.condition);
+        let is_unconditional = self.is_unconditional(binder);
         match &list.expression {
             Expression::Constant(items) if is_unconditional && items.tag() == Tag::List => {
                 return self.each_constant(*items, extent, &mut turn);
@@ -245,7 +256,7 @@ impl<'a> Lowerer<'a> {
         &mut self,
         routine: usize,
         arguments: Vec<Term>,
-        must_be_called: bool,
+        [must_be_called, tells]: [bool; 2],
         context: Context<'_>,
         span: Span,
     ) {
@@ -259,46 +270,7 @@ impl<'a> Lowerer<'a> {
             is_tried: context.is_tried,
         };
         let arguments = self.values(&arguments);
-        self.call_function(instance, &arguments, span);
-    }
-
-    /// `perform`: lowers each case, given the term for `this` there. A card with no plan does nothing.
-    pub fn performance(
-        &mut self,
-        card: &Term,
-        cases: &[Case],
-        scope: &mut Scope,
-        span: Span,
-        lower: &mut dyn FnMut(&mut Self, Case, Term),
-    ) {
-        let this = Term { of: Type::CARD, ..self.computed_once(card, scope) };
-        let (card, [after, impossible]) = (self.value(&this), [(); 2].map(|()| self.code.label()));
-        if self.observes() {
-            self.code.call(Helper::Performed, &[card], span);
-        }
-        // The first two numbers are for a card with no plan, and for one that cannot be performed.
-        let mut numbers = vec![1; self.rules.plans.len()];
-        cases.iter().enumerate().for_each(|(number, case)| numbers[case.plan] = 2 + number as i64);
-        let by_definition =
-            self.plan_of.iter().map(|&plan| Value(numbers.get(plan as usize).copied().unwrap_or(0))).collect();
-        let definition = self.of_card(card, CardWord::Definition);
-        let value = self.item_of(by_definition, definition);
-        let labels: Vec<Label> = cases.iter().map(|_| self.code.label()).collect();
-        self.code.end(Exit::Switch { value, cases: [&[after, impossible], &labels[..]].concat(), default: impossible });
-        self.code.start(impossible);
-        self.code.call(Helper::CannotPerform, &[card], span);
-        self.code.signal(Signal::DONE, None);
-        for (&case, label) in cases.iter().zip(labels) {
-            let only = self.only_carriers[case.plan].filter(|_| self.folds && !self.layout.has_copies);
-            self.code.start(label);
-            lower(
-                self,
-                case,
-                only.map_or_else(|| this.clone(), |definition| Term::literal(Value::card(definition), span)),
-            );
-            self.code.jump(after);
-        }
-        self.code.start(after);
+        self.call_function(instance, &arguments, tells, span);
     }
 
     fn again(&mut self, target: Option<usize>, context: Context<'_>, span: Span) {

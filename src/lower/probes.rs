@@ -2,7 +2,7 @@
 
 use super::lowerer::{Lowerer, Purpose};
 use crate::{
-    check::{Expression, Kinds, Term, Type},
+    check::{Binder, Expression, Kinds, Term, Type},
     ir::{Helper, Label, Operand},
     model::{Span, Value},
 };
@@ -22,7 +22,8 @@ impl Lowerer<'_> {
     /// A value that an explanation shows.
     pub fn shown(&mut self, term: &Term) -> Operand {
         let value = self.value(term);
-        if self.observes() && self.queries == 0 && term.any_copy().constant().is_none() {
+        let is_written = term.span != Span::default();
+ if self.observes() && self.queries == 0 && is_written && term.any_copy().constant().is_none() {
             self.code.call(Helper::Operand, &[value], term.span);
         }
         value
@@ -48,15 +49,21 @@ impl Lowerer<'_> {
     /// The last part of a condition to be computed is the one that settled it.
     pub fn blamed(&mut self, condition: &Term, yes: Label, no: Label, test: impl FnOnce(&mut Self, Label, Label)) {
         let passes_blame = matches!(condition.expression, Expression::All { .. } | Expression::Conditional { .. });
-        if !self.observes() || (passes_blame && !condition.parts().is_empty()) {
+        if !self.observes() || condition.span == Span::default() || (passes_blame && !condition.parts().is_empty()) {
             return test(self, yes, no);
         }
         self.probed(yes, no, test, |lowerer, _| _ = lowerer.code.call(Helper::Blame, &[], condition.span));
     }
 
-    /// Whether a whole condition has its outcomes counted. One that is left out, and so is true, does not.
+    /// Whether a whole condition has its outcomes counted. One that is not written anywhere does not.
     pub fn is_reported(&self, condition: &Term) -> bool {
-        self.observes() && !(condition.constant() == Some(Value::TRUE) && condition.of.own.low == Value::TRUE)
+        let is_left_out = condition.constant() == Some(Value::TRUE) && condition.of.own.low == Value::TRUE;
+        self.observes() && !is_left_out && condition.span != Span::default()
+    }
+
+    /// Whether every item of a list meets a binder's condition, and nobody need be told so.
+    pub fn is_unconditional(&self, binder: &Binder) -> bool {
+        binder.condition.constant() == Some(Value::TRUE) && !self.is_reported(&binder.condition)
     }
 
     /// A whole condition, as a plan or a query holds it. Outside a query it is explained too.

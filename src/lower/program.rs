@@ -22,6 +22,8 @@ pub struct Lowered {
     pub program: Program,
     /// A function for each invariant, in a program for play.
     pub invariants: Vec<u32>,
+    /// A function of a card for each live part of the label, in a program for play.
+    pub labels: Vec<u32>,
     /// In a program for search.
     pub measures: Measures,
     /// The conditions that an observed program reports on, for each plan and then for all else.
@@ -38,7 +40,7 @@ pub fn lower(
     backend: Backend,
 ) -> Result<Lowered, Problem> {
     let rules = &*machine.rules.clone();
-    let (outlooks, recorded) = (Outlooks::new(rules), rules.routines_with(Action::needs_record));
+    let (outlooks, recorded) = (Outlooks::new(rules, purpose != Purpose::Observe), rules.routines_with(Action::needs_record));
     // Tables pay for themselves only where the same plans run again and again.
     let repeats = |action: &Action| {
         matches!(
@@ -48,6 +50,7 @@ pub fn lower(
                 | Action::While { .. }
                 | Action::For { .. }
                 | Action::Shuffle { .. }
+                | Action::Pick { .. }
         )
     };
     let mut lowerer = Lowerer {
@@ -71,6 +74,8 @@ pub fn lower(
             lowerer.value_function(&Term::condition(Expression::All { parts: vec![condition.clone()] }, condition.span))
         })
         .collect();
+    let labels = rules.live_labels.iter().filter(|_| purpose == Purpose::Play);
+    let labels = labels.map(|(_, term)| lowerer.card_function(term)).collect();
     let measures = if purpose == Purpose::Search { lowerer.measures() } else { Measures::default() };
     let mut done = 0;
     while let Some((&instance, &function)) = lowerer.instances.get_index(done) {
@@ -83,6 +88,7 @@ pub fn lower(
         None => Ok(Lowered {
             program: Program::new(lowerer.module, lowerer.plan_of, starts, backend),
             invariants,
+            labels,
             measures,
             conditions,
         }),
@@ -155,7 +161,17 @@ impl Lowerer<'_> {
         })
     }
 
-    fn routine(
+        /// A function that takes a card as `this`.
+    fn card_function(&mut self, term: &Term) -> u32 {
+        self.result_function(|lowerer| {
+            let (this, card) = (lowerer.fresh_local(), lowerer.code.load(Control::argument(0)));
+            lowerer.bind(this, card);
+            let term = lowerer.written_out(term, &mut Scope::new([Term::local(this, Type::CARD, term.span)]));
+            lowerer.value(&term)
+        })
+    }
+
+fn routine(
         &mut self,
         Instance { routine, arguments, may_fail_after, is_tried }: Instance,
         outlooks: &Outlooks<'_>,

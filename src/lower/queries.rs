@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     check::{Arithmetic, Binder, Comparison, Expression, Term},
-    ir::{Bitwise, Instruction, Label, Operand, Test},
+    ir::{Bitwise, Helper, Instruction, Label, Operand, Test},
     model::{Span, Value},
     state::ZoneWord,
 };
@@ -149,5 +149,15 @@ impl<'a> Lowerer<'a> {
             lowerer.code.copy(record, value);
         });
         best.into()
+    }
+
+    pub fn sorted(&mut self, binder: &Binder, key: &Term, span: Span) -> Operand {
+        let height = self.pushed(&binder.list, |lowerer, push| {
+            lowerer.each_where(binder, Visit::InOrder, &mut |lowerer, item| {
+                let key = lowerer.within_query(|lowerer| lowerer.value(key));
+                [item, key].into_iter().for_each(|word| push(lowerer, word));
+            })
+        });
+        self.code.call(Helper::Sort, &[height], span)
     }
 }

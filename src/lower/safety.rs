@@ -2,7 +2,7 @@
 
 use super::{lowerer::Lowerer, ranges::whole_result};
 use crate::{
-    check::{Expression, Function, Kinds, Local, Query, Relation, Term},
+    check::{Expression, Function, Kinds, Library, Local, Query, Relation, Term},
     model::limits,
 };
 
@@ -21,7 +21,11 @@ fn is_pure(term: &Term) -> bool {
         | Expression::All { .. }
         | Expression::Any { .. }
         | Expression::Conditional { .. }
+        | Expression::Let { .. }
         | Expression::Arithmetic { .. } => true,
+        // Which copy of a card is taken out of a list is more than its definition says.
+        Expression::Library { function: Library::Without, parts } if parts[0].of.items.kinds.meets(Kinds::CARD) => false,
+        Expression::Library { function, parts } => *function != Library::Choices && parts.iter().all(is_no_pile),
         Expression::Relation { relation, .. } => *relation != Relation::Same,
         Expression::Join { lists } => lists.iter().all(is_no_pile),
         Expression::Item { list, .. } | Expression::Contains { list, .. } => is_no_pile(list),
@@ -34,7 +38,10 @@ fn is_pure(term: &Term) -> bool {
             | Function::Player
             | Function::Ordinal(_)
             | Function::After
-            | Function::Before => true,
+            | Function::Before
+            | Function::Around
+            | Function::Team
+            | Function::Plan => true,
             Function::Count | Function::Empty | Function::Top | Function::Bottom => is_no_pile(operand),
             Function::FirstCopy
             | Function::Owner
@@ -48,6 +55,7 @@ fn is_pure(term: &Term) -> bool {
         },
         Expression::Local(_)
         | Expression::Variable(_)
+        | Expression::Counter { .. }
         | Expression::House(_)
         | Expression::Cards { .. }
         | Expression::Tops { .. }
@@ -86,7 +94,8 @@ impl Lowerer<'_> {
     /// Whether a term can be computed where its plan would not, or in another order, without raising an error.
     pub fn is_safe(&mut self, term: &Term) -> bool {
         // A table has been filled by trying every case.
-        term.parts().into_iter().all(|part| self.is_safe(part)) && (never_faults(term) || self.has_table(term))
+        let is_in_range = matches!(&term.expression, Expression::Counter { variable, index } if self.has_index(*variable, index));
+        term.parts().into_iter().all(|part| self.is_safe(part)) && (is_in_range || never_faults(term) || self.has_table(term))
     }
 
     pub fn is_safe_condition(&mut self, term: &Term) -> bool {
@@ -105,8 +114,15 @@ fn never_faults(term: &Term) -> bool {
         | Expression::Variable(_)
         | Expression::House(_)
         | Expression::Member { .. }
+        | Expression::Let { .. }
         | Expression::List { .. } => true,
-        Expression::Call(_) => false,
+        Expression::Call(_) | Expression::Counter { .. } => false,
+        Expression::Library { function, parts } => match function {
+            Library::Listed => true,
+            Library::Distinct | Library::Reverse | Library::Without => parts.iter().all(is_list),
+            Library::HasText | Library::StartsWith | Library::Length => parts.iter().all(|part| is(part, Kinds::TEXT | Kinds::NUMBER)),
+            Library::Subsets | Library::Choices | Library::Slice | Library::Replace | Library::Split | Library::LowerCase | Library::Number | Library::Round => false,
+        },
         Expression::Field { holder, .. } => is(holder, Kinds::CARD | Kinds::ZONE | Kinds::OBJECT),
         Expression::Item { list, number } => is_list(list) && number.of.own.whole_range().is_some(),
         Expression::Range { .. } => term
@@ -128,7 +144,7 @@ fn never_faults(term: &Term) -> bool {
         Expression::Query { query, binder, value } => {
             let has_sound_values = match query {
                 Query::Some | Query::Every | Query::Tally | Query::First | Query::Each => true,
-                Query::Least | Query::Greatest => is(value, Kinds::NUMBER),
+                Query::Least | Query::Greatest | Query::Sort => is(value, Kinds::NUMBER),
                 // No list is long enough for whole words to add up to 28 digits.
                 Query::Sum => value.of.own.whole_range().is_some(),
             };
@@ -150,6 +166,9 @@ fn never_faults(term: &Term) -> bool {
             | Function::FaceUp
             | Function::After
             | Function::Before
+            | Function::Around
+            | Function::Team
+            | Function::Plan
             | Function::Points => true,
         },
     }

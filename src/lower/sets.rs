@@ -6,7 +6,7 @@ use super::{
     lowerer::{Hoisted, Lowerer},
 };
 use crate::{
-    check::{Binder, Expression, Function, Kinds, Query, Term, Type},
+    check::{Binder, Expression, Function, Kinds, Library, Query, Term, Type},
     ir::{Bitwise, Cell, Helper, Instruction, Operand},
     model::{Map, Set, Tag, Value},
     state::{CardWord, Keeping, Word, ZoneWord},
@@ -53,6 +53,7 @@ impl Lowerer<'_> {
                 high.min(Value(Value::zone(zones).0 - 1)),
             ),
             Kinds::NUMBER if low.is_integer() => (low, low, high),
+            Kinds::TEXT => (low, low, high),
             _ => return None,
         };
         let position = |value: Value| value.0.checked_sub(first.0).filter(|position| (0..64).contains(position));
@@ -80,7 +81,10 @@ impl Lowerer<'_> {
                 value.is(binder.item) && self.is_distinct(&binder.list)
             }
             Expression::Range { .. }
-            | Expression::Unary { function: Function::Below | Function::Above | Function::Stack, .. } => true,
+            | Expression::Unary { function: Function::Below | Function::Above | Function::Stack | Function::Around | Function::Team, .. } => true,
+            Expression::Query { query: Query::Sort, binder, .. } => self.is_distinct(&binder.list),
+            Expression::Library { function: Library::Distinct, .. } => true,
+            Expression::Library { function: Library::Reverse | Library::Without, parts } => self.is_distinct(&parts[0]),
             _ => false,
         }
     }

@@ -2,7 +2,7 @@
 
 use crate::{
     check::{Action, Binder, Comparison, Expression, Function, Kinds, Plan, Query, Relation, Routine, Rules, Term},
-    model::{Set, descend},
+    model::{Set, Value, descend},
 };
 
 /// Past this many facts the oldest is forgotten, so that long plans take no more than their length.
@@ -11,7 +11,7 @@ const MOST_FACTS: usize = 16;
 /// Piles, each with the least number of cards that it holds.
 type Facts<'r> = Vec<(&'r Term, i64)>;
 
-/// The counted moves that cannot be short of cards.
+/// The counted moves and the picks that cannot be short of cards.
 pub struct Supplies<'r> {
     rules: &'r Rules,
     /// By their addresses.
@@ -19,9 +19,9 @@ pub struct Supplies<'r> {
 }
 
 impl<'r> Supplies<'r> {
-    pub fn new(rules: &'r Rules) -> Self {
+    pub fn new(rules: &'r Rules, trusts_guards: bool) -> Self {
         let mut supplies = Self { rules, supplied: Set::default() };
-        rules.all_plans().for_each(|plan| supplies.follow(plan, &mut Facts::new()));
+        rules.all_plans().filter(|_| trusts_guards).for_each(|plan| supplies.follow(plan, &mut Facts::new()));
         supplies
     }
 
@@ -48,6 +48,13 @@ impl<'r> Supplies<'r> {
                 self.learn(&binder.condition, true, &mut own);
                 own.retain(|(pile, _)| pile.is(binder.item) && self.leaves_later_piles_alone(binder, body));
                 self.follow_guarded(body, [], &mut own, facts);
+            }
+            Action::Pick { binder, body } => {
+                let is_unconditional = binder.condition.constant() == Some(Value::TRUE);
+                if is_unconditional && (self.has_items(&binder.list) || least_in(&binder.list, facts) > 0) {
+                    self.supplied.insert(std::ptr::from_ref(plan).addr());
+                }
+                descend(|| self.follow(body, facts));
             }
             Action::Offer(offer) => {
                 let guards = offer.parameters.iter().map(|binder| &binder.condition).chain([&offer.condition]);
@@ -90,7 +97,15 @@ impl<'r> Supplies<'r> {
         after.clear();
     }
 
-    /// Whether each turn of a loop over piles takes cards only from its own.
+        fn has_items(&self, list: &Term) -> bool {
+        match &list.expression {
+            Expression::Constant(items) => !self.rules.pool.items(*items).is_empty(),
+            Expression::Range { low, high } => whole(low).zip(whole(high)).is_some_and(|(low, high)| low <= high),
+            _ => false,
+        }
+    }
+
+/// Whether each turn of a loop over piles takes cards only from its own.
     fn leaves_later_piles_alone(&self, binder: &Binder, body: &Plan) -> bool {
         let is_family = self.rules.zones.families.iter().any(|family| Some(family.value) == binder.list.constant());
         let takes_from_another = |plan: &Plan| match &plan.action {
@@ -184,6 +199,7 @@ fn takes_no_cards(action: &Action) -> bool {
         Action::Sequence { plans } => plans.is_empty(),
         Action::Shuffle { .. }
         | Action::Flip { .. }
+        | Action::Create { .. }
         | Action::Set { .. }
         | Action::Let { .. }
         | Action::Score { .. }
@@ -202,6 +218,8 @@ fn takes_no_cards(action: &Action) -> bool {
         | Action::For { .. }
         | Action::While { .. }
         | Action::Call(_)
-        | Action::Perform { .. } => false,
+        | Action::Destroy { .. }
+        | Action::Pick { .. }
+        | Action::Perform(_) => false,
     }
 }

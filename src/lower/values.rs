@@ -40,6 +40,16 @@ impl Lowerer<'_> {
         match &term.expression {
             Expression::Constant(_) | Expression::Local(_) => self.value(term),
             Expression::Variable(variable) => self.code.load(Cell::State(self.layout.variable(*variable))),
+            Expression::Counter { variable, index } => self.counter(*variable, index),
+            Expression::Let { local, value, result } => {
+                let value = self.value(value);
+                self.bind(*local, value);
+                self.value(result)
+            }
+            Expression::Library { function, parts } => {
+                let arguments = [vec![function.word().into()], self.values(parts)].concat();
+                self.code.call(Helper::Library, &arguments, span)
+            }
             Expression::House(fact) => self.code.call(Helper::House, &[fact.word().into()], span),
             Expression::Field { holder, column } => {
                 let holder = self.value(holder);
@@ -82,6 +92,7 @@ impl Lowerer<'_> {
                 Query::Each => self.gathered(term),
                 Query::Tally => self.tally(binder),
                 Query::First => self.first(binder),
+                Query::Sort => self.sorted(binder, value, span),
                 Query::Sum => self.sum(binder, value, term),
                 Query::Least | Query::Greatest => self.best(*query == Query::Least, binder, value, span),
             },
@@ -99,7 +110,7 @@ impl Lowerer<'_> {
                 let arguments = self.values(arguments);
                 let instance =
                     Instance { routine: *routine, arguments: arguments.len(), may_fail_after: false, is_tried: false };
-                self.call_function(instance, &arguments, span);
+                self.call_function(instance, &arguments, false, span);
                 self.code.load(Control::argument(0))
             }
         }
@@ -112,7 +123,14 @@ impl Lowerer<'_> {
         };
         match function {
             Function::Not | Function::Exists | Function::Empty => self.truth(whole),
-            Function::Below | Function::Above | Function::Stack => self.gathered(whole),
+            Function::Below | Function::Above | Function::Stack | Function::Around => self.gathered(whole),
+            Function::Team => helper(self, Helper::Team, &[]),
+            Function::Plan => {
+                let (card, count) = (self.value(operand), self.rules.plans.len() as u32);
+                let number = |&plan: &u32| if plan < count { Value(plan.into()) } else { Value::MISSING };
+                let definition = self.of_card(card, CardWord::Definition);
+                self.item_of(self.plan_of.iter().map(number).collect(), definition)
+            }
             Function::Label => helper(self, Helper::Label, &[]),
             Function::Named => helper(self, Helper::Named, &[]),
             Function::FirstCopy if !self.layout.has_copies => self.value(operand),
@@ -180,7 +198,7 @@ impl Lowerer<'_> {
     }
 
     pub fn of_card(&mut self, card: Operand, word: CardWord) -> Operand {
-        self.code.compute(|to| Instruction::OfCard { to, card, word })
+        self.code.compute(|to| Instruction::OfCard { to, card, word: word as usize })
     }
 
     pub fn calculate(&mut self, operation: Arithmetic, left: Operand, right: Operand, span: Span) -> Operand {
@@ -211,7 +229,7 @@ impl Lowerer<'_> {
     }
 
     /// Calls a routine that is a function of its own.
-    pub fn call_function(&mut self, instance: Instance, arguments: &[Operand], span: Span) {
+    pub fn call_function(&mut self, instance: Instance, arguments: &[Operand], tells: bool, span: Span) {
         let next = self.module.functions.len() as u32;
         let function = *self.instances.entry(instance).or_insert(next);
         if function == next {
@@ -224,7 +242,7 @@ impl Lowerer<'_> {
         }
         let frame = self.code.frame();
         let (back, label) = self.code.entry(frame);
-        let signal = self.signal(Signal::Call { function, back, span });
+        let signal = self.signal(Signal::Call { function, back, tells, span });
         self.code.signal(signal, Some(frame));
         self.code.start(label);
     }

@@ -28,6 +28,10 @@ pub const CALL_DEPTH: usize = 1_000;
 pub const PLAN_TERMS: usize = 1_000_000;
 /// Piles in one table, and values that the ranges of one text stand for.
 pub const PILES: usize = 1_000_000;
+/// Counters that each card has.
+pub const CARD_COUNTERS: usize = 1_000;
+/// Cards that `create` makes in one game, with those that have been destroyed.
+pub const TOKENS: usize = 1_000_000;
 /// Files that one table includes, directly or not.
 pub const INCLUDES: usize = 1_000;
 /// Errors reported at once.

@@ -134,6 +134,7 @@ impl Pool {
 
     pub fn text(&mut self, text: &str) -> Value {
         self.find_text(text).unwrap_or_else(|| {
+            self.bytes += size_of::<Entry>() + text.len();
             Value::tagged(Tag::Text, self.shared.texts.len() + self.own.texts.insert_full(comparable(text).into()).0)
         })
     }

@@ -67,6 +67,8 @@ pub enum Code {
     Unreachable,
     /// A condition is always true, or always false.
     ConstantCondition,
+    /// Nothing tells an event, no card hears one, or nothing asks for what a card gives.
+    LooseEvent,
     /// A loop of tricks cannot end.
     EndlessLoop,
     /// Two values of a field differ only in letter case or spacing.

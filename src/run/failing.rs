@@ -70,12 +70,18 @@ impl Machine {
         if self.state.pool.bytes() <= limits::VALUE_BYTES {
             return value;
         }
-        let message = format!("the run's lists and decimals passed the limit of {} MiB", limits::VALUE_BYTES >> 20);
+        let message = format!("the run's lists, texts and decimals passed the limit of {} MiB", limits::VALUE_BYTES >> 20);
         self.fail(Code::Limit, span, message, &[])
     }
 
     #[cold]
     pub(super) fn too_long(&mut self, span: Span) -> Value {
         self.fail(Code::Limit, span, format!("a list passed the limit of {} items", limits::CARDS), &[])
+    }
+
+    /// Says what to do about the fault that has been left, unless that says so itself.
+    #[cold]
+    pub(super) fn advise(&mut self, help: &'static str) {
+        self.fault.iter_mut().for_each(|fault| fault.help = fault.help.or(Some(help)));
     }
 }

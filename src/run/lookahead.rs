@@ -40,17 +40,10 @@ impl Program {
             machine.offer_all_but(&offers, &failing);
             machine.spare(offers);
         }
-        if decision.may_repeat && self.may_have_repeats(machine) {
-            let mut moves = machine.spare_list();
-            machine.list_moves(&mut moves);
-            let repeats = self.repeats(machine, &moves)?;
-            machine.offer_all_but(&moves, &repeats);
-            machine.spare(moves);
-        }
-        Ok(())
+        if decision.may_repeat && machine.move_count() > 1 { self.drop_repeats(machine) } else { Ok(()) }
     }
 
-    /// Whether a move's plan could fail.
+/// Whether a move's plan could fail.
     #[inline]
     fn is_risky(&self, machine: &Machine, option: usize, argument: impl Fn(usize) -> Value) -> bool {
         let (option, state) = (&self.options[option], &machine.state);

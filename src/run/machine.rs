@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Fault, Log, Moves};
+use super::{Fault, Log, Moves, moves::Met};
 use crate::{
     check::Rules,
     ir::Control,
@@ -25,8 +25,8 @@ pub struct Machine {
     pub(super) prepared_for: u64,
     /// Lists of moves that are not in use, kept for their room.
     pub(super) spare_lists: Vec<Moves>,
-    pub(super) spare_hashes: Vec<(u64, u32)>,
-    pub(super) spare_cards: Vec<u32>,
+    pub(super) spare_met: Vec<Met>,
+    pub(super) spare_numbers: Vec<u32>,
     /// How many decisions ahead a way is being looked for, and whether one went as far as it may.
     pub(super) lookahead: usize,
     pub(super) cut_short: bool,
@@ -50,8 +50,8 @@ impl Machine {
             registers: Vec::new(),
             prepared_for: 0,
             spare_lists: Vec::new(),
-            spare_hashes: Vec::new(),
-            spare_cards: Vec::new(),
+            spare_met: Vec::new(),
+            spare_numbers: Vec::new(),
             lookahead: 0,
             cut_short: false,
             allowance: limits::STEPS as i64,

@@ -24,6 +24,14 @@ impl<'m> Move<'m> {
     }
 }
 
+/// An offer that has been met: the hash of what it is spelled with, where its group starts, and its last argument.
+#[derive(Clone, Copy)]
+pub struct Met {
+    pub hash: u64,
+    pub group: usize,
+    pub last: Value,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Moves {
     values: Vec<Value>,

@@ -35,6 +35,17 @@ pub struct Group<'m> {
 }
 
 impl Group<'_> {
+    /// How many words it takes.
+    #[inline(always)]
+    pub fn length(self) -> usize {
+        HEAD + self.words.len()
+    }
+
+    #[inline(always)]
+    pub fn bit(self, last: Value) -> u64 {
+        1 << (last.0 - self.first.0)
+    }
+
     #[inline(always)]
     pub fn last_arguments(self) -> impl Iterator<Item = Value> {
         bits(self.mask).map(move |bit| Value(self.first.0 + bit as i64))
@@ -44,15 +55,28 @@ impl Group<'_> {
 impl Machine {
     #[inline(always)]
     pub(super) fn groups(&self) -> impl Iterator<Item = Group<'_>> {
-        let mut rest = &self.work[self.offers_start..self.control(Control::OffersEnd).index()];
-        std::iter::from_fn(move || {
-            let [mask, first, heading] = *rest.first_chunk()?;
-            let words = &rest.split_off(..length(heading))?[HEAD..];
-            Some(Group { option: heading.index(), words, first, mask: mask.bits() })
-        })
+        let mut start = self.offers_start;
+        std::iter::from_fn(move || self.group_at(start).inspect(|group| start += group.length()))
     }
 
+    /// Nothing, past the last.
     #[inline(always)]
+    pub(super) fn group_at(&self, start: usize) -> Option<Group<'_>> {
+        let rest = &self.work[start..self.control(Control::OffersEnd).index()];
+        let [mask, first, heading] = *rest.first_chunk()?;
+        Some(Group { option: heading.index(), words: rest.get(HEAD..length(heading))?, first, mask: mask.bits() })
+    }
+
+    /// Takes some of its moves out of a group.
+    #[inline(always)]
+    pub(super) fn withdraw(&mut self, group: usize, moves: u64) {
+        if moves != 0 {
+            self.work[group].0 ^= moves as i64;
+            self.work[Control::MoveCount as usize].0 -= i64::from(moves.count_ones());
+        }
+    }
+
+#[inline(always)]
     pub fn move_count(&self) -> usize {
         self.control(Control::MoveCount).0 as usize
     }

@@ -131,7 +131,7 @@ impl Program {
                         failed
                     }
                 }
-                &Signal::Call { function, back, span } => call(machine, function, back, span)?,
+                &Signal::Call { function, back, tells, span } => call(machine, function, back, tells, span)?,
                 Signal::Return => back(machine),
             };
         }
@@ -158,10 +158,12 @@ impl Program {
 }
 
 #[inline(never)]
-fn call(machine: &mut Machine, function: u32, back: Point, span: Span) -> Faulted<Point> {
+fn call(machine: &mut Machine, function: u32, back: Point, tells: bool, span: Span) -> Faulted<Point> {
     if machine.state.count_call(1) > limits::CALL_DEPTH {
-        let message = format!("calls are nested past the limit of {} deep", limits::CALL_DEPTH);
-        return Err(machine.new_fault(Code::Limit, span, message, &[]));
+        let what = if tells { "events tell one another" } else { "calls are nested" };
+        let mut fault = machine.new_fault(Code::Limit, span, format!("{what} past the limit of {} deep", limits::CALL_DEPTH), &[]);
+        fault.help = tells.then_some("give a handler a `when` that stops holding, so that the chain ends");
+        return Err(fault);
     }
     machine.state.stack_mut().push(Value(i64::from(back.function) << 32 | i64::from(back.entry)));
     Ok(Point { function, entry: 0 })

@@ -1,102 +1,118 @@
-//! Moves that are spelled alike. Copies of a card in one pile give one move, and any other two are an error.
+//! Moves that repeat one another. Interchangeable copies of a card give one move, and any other two moves that could
+//! not be spelled apart are an error.
 
-use super::{Faulted, Machine, Move, Moves, Program};
+use smallvec::SmallVec;
+
+use super::{Fault, Faulted, Machine, Program, moves::Met, offers::Group};
 use crate::{
     model::{Code, Tag, Value},
     state::State,
 };
 
-/// A value with each card as the first of its definition.
-#[inline]
-fn by_id(state: &State, value: Value) -> Value {
-    state.as_card(value).map_or(value, |card| state.house_card(Some(state.definition(card))))
+#[inline(always)]
+fn add(hash: u64, word: u64) -> u64 {
+    (hash.rotate_left(23) ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15)
 }
 
-/// Up to this many moves are first looked at where they lie, since most lists have no repeat.
-const MOST_GLANCED: usize = 128;
-
+/// A hash that interchangeable values share, whatever the order of a list's items.
 #[inline(always)]
 fn hashed(hash: u64, state: &State, argument: Value) -> u64 {
-    let add = |hash: u64, value: Value| {
-        (hash.rotate_left(23) ^ by_id(state, value).bits()).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+    let of_one = |value: Value| match state.as_card(value) {
+        Some(card) => {
+            let place = u64::from(state.definition(card)) << 32 | state.zone_of(card).unwrap_or_default() as u64;
+            state.counters_of(card).iter().fold(place, |hash, counter| add(add(0, hash), counter.bits()))
+        }
+        None => value.bits(),
     };
-    match argument.tag() {
-        Tag::List => state.pool.items(argument).iter().fold(!hash, |hash, &item| add(hash, item)),
-        _ => add(hash, argument),
+    let of_items = || state.pool.items(argument).iter().map(|&item| add(1, of_one(item)).swap_bytes());
+    add(hash, if argument.tag() == Tag::List { of_items().fold(0, u64::wrapping_add) } else { of_one(argument) })
+}
+
+#[inline]
+fn are_interchangeable(state: &State, one: Value, other: Value, is_subset: bool) -> bool {
+    let are_alike = |one: Value, other: Value| match (state.as_card(one), state.as_card(other)) {
+        (Some(one), Some(other)) => state.are_interchangeable(one, other),
+        _ => one == other,
+    };
+    if (one.tag(), other.tag()) != (Tag::List, Tag::List) {
+        return are_alike(one, other);
     }
+    let mut unmatched = SmallVec::<[Value; 8]>::from_slice(state.pool.items(other));
+    let is_matched = |&item: &Value| {
+        let mut candidates = unmatched.iter().take(if is_subset { usize::MAX } else { 1 });
+        candidates.position(|&other| are_alike(item, other)).map(|position| unmatched.remove(position)).is_some()
+    };
+    state.pool.items(one).iter().all(is_matched) && unmatched.is_empty()
 }
 
-/// A list's items, or any other value alone.
-fn parts<'v>(state: &'v State, value: &'v Value) -> &'v [Value] {
-    if value.tag() == Tag::List { state.pool.items(*value) } else { std::slice::from_ref(value) }
-}
-
-/// Whether two values look the same, item by item if they are lists.
-fn look_alike<T: PartialEq>(state: &State, one: Value, other: Value, look: impl Fn(&Value) -> T) -> bool {
-    one.tag() == other.tag() && parts(state, &one).iter().map(&look).eq(parts(state, &other).iter().map(&look))
+/// How a move stands to an earlier one.
+enum Likeness {
+    Different,
+    Repeat,
+    Clash,
 }
 
 impl Program {
-    /// Whether two of the machine's moves hash alike.
+    /// Takes out of the machine's moves those that repeat an earlier one.
     #[inline]
-    pub(super) fn may_have_repeats(&self, machine: &mut Machine) -> bool {
-        let (mut hashes, mut met) = (std::mem::take(&mut machine.spare_hashes), [0u64; 16]);
-        hashes.clear();
-        let found = machine.move_count() > MOST_GLANCED
-            || machine.groups().any(|group| {
-                let (option, state) = (&self.options[group.option], &machine.state);
-                let spelled = option.spelled_among(&group.words[1..]);
-                let start =
-                    spelled.fold(self.name_hashes[group.option], |hash, argument| hashed(hash, state, argument));
-                group.last_arguments().any(|last| {
-                    let hash = if option.spelled.last() == Some(&true) { hashed(start, state, last) } else { start };
-                    let (word, bit) = (&mut met[(hash >> 60) as usize], 1 << ((hash >> 54) % 64));
-                    let is_known = *word & bit != 0 && hashes.iter().any(|&(earlier, _)| earlier == hash);
-                    *word |= bit;
-                    hashes.push((hash, 0));
-                    is_known
-                })
-            });
-        machine.spare_hashes = hashes;
-        found
-    }
-
-    /// The numbers of the moves that repeat an earlier one, in order.
-    pub(super) fn repeats(&self, machine: &mut Machine, moves: &Moves) -> Faulted<Vec<usize>> {
-        let (mut hashes, mut repeats) = (std::mem::take(&mut machine.spare_hashes), Vec::new());
-        let state = &machine.state;
-        let hash = |played: Move<'_>| {
-            self.spelled(played).fold(self.name_hashes[played.option()], |hash, argument| hashed(hash, state, argument))
-        };
-        hashes.clear();
-        hashes.extend(moves.iter().map(hash).zip(0..));
-        hashes.sort_unstable();
-        for run in hashes.chunk_by(|one, other| one.0 == other.0).filter(|run| run.len() > 1) {
-            for (position, &(_, number)) in run.iter().enumerate() {
-                let later = moves.get(number as usize);
-                let mut earlier = run[..position].iter().map(|&(_, number)| moves.get(number as usize));
-                match earlier.find(|&earlier| self.are_spelled_alike(state, earlier, later)) {
-                    Some(earlier) if differ_only_by_copies(state, earlier, later) => repeats.push(number as usize),
-                    Some(_) => return Err(self.clash(machine, later)),
-                    None => {}
+    pub(super) fn drop_repeats(&self, machine: &mut Machine) -> Faulted<()> {
+        // A table with open addresses, of places in the list of those met, from 1.
+        let (mut slots, mut met) = (std::mem::take(&mut machine.spare_numbers), std::mem::take(&mut machine.spare_met));
+        let bits = (4 * machine.move_count()).ilog2();
+        slots.clear();
+        slots.resize(1 << bits, 0);
+        met.clear();
+        let mut start = machine.offers_start;
+        while let Some(group) = machine.group_at(start) {
+            let (option, state, next) = (&self.options[group.option], &machine.state, start + group.length());
+            let spelled = option.spelled_among(&group.words[1..]);
+            let first = spelled.fold(self.name_hashes[group.option], |hash, argument| hashed(hash, state, argument));
+            let mut repeats = 0;
+            'moves: for last in group.last_arguments() {
+                let hash = if option.spelled.last() == Some(&true) { hashed(first, state, last) } else { first };
+                let mut slot = (hash >> (64 - bits)) as usize;
+                while let Some(earlier) = (slots[slot] as usize).checked_sub(1).map(|place| met[place]) {
+                    let theirs = machine.group_at(earlier.group).filter(|_| earlier.hash == hash);
+                    match theirs.map(|theirs| self.likeness(state, (group, last), (theirs, earlier.last))) {
+                        Some(Likeness::Repeat) => {
+                            repeats |= group.bit(last);
+                            continue 'moves;
+                        }
+                        Some(Likeness::Clash) => return Err(self.clash(machine, group, last)),
+                        Some(Likeness::Different) | None => slot = (slot + 1) & (slots.len() - 1),
+                    }
                 }
+                met.push(Met { hash, group: start, last });
+                slots[slot] = met.len() as u32;
             }
+            machine.withdraw(start, repeats);
+            start = next;
         }
-        machine.spare_hashes = hashes;
-        repeats.sort_unstable();
-        Ok(repeats)
+        (machine.spare_numbers, machine.spare_met) = (slots, met);
+        Ok(())
     }
 
-    fn are_spelled_alike(&self, state: &State, one: Move<'_>, other: Move<'_>) -> bool {
-        let is_alike = |(one, other)| look_alike(state, one, other, |&value| by_id(state, value));
-        self.options[one.option()].name == self.options[other.option()].name
-            && self.spelled(one).count() == self.spelled(other).count()
-            && self.spelled(one).zip(self.spelled(other)).all(is_alike)
+    #[inline]
+    fn likeness(&self, state: &State, one: (Group<'_>, Value), other: (Group<'_>, Value)) -> Likeness {
+        let (option, theirs) = (&self.options[one.0.option], &self.options[other.0.option]);
+        let ours = one.0.words[1..].iter().chain([&one.1]).zip(&option.is_subset);
+        let is_alike = |((&one, &is_subset), &other)| are_interchangeable(state, one, other, is_subset);
+        let is_same_option = one.0.option == other.0.option && one.0.words[0] == other.0.words[0];
+        if is_same_option && ours.zip(other.0.words[1..].iter().chain([&other.1])).all(is_alike) {
+            return Likeness::Repeat;
+        }
+        let arguments = [one, other].map(|(group, last)| [&group.words[1..], &[last]].concat());
+        let (ours, others): (Vec<_>, Vec<_>) =
+            (option.parts_among(&arguments[0]).collect(), theirs.spelled_among(&arguments[1]).collect());
+        let is_alike = |(&(one, is_subset), &other)| are_interchangeable(state, one, other, is_subset);
+        let is_clash = option.name == theirs.name && ours.len() == others.len() && ours.iter().zip(&others).all(is_alike);
+        if is_clash { Likeness::Clash } else { Likeness::Different }
     }
 
     #[cold]
-    fn clash(&self, machine: &Machine, played: Move<'_>) -> Box<super::Fault> {
-        let (option, arguments) = (&self.options[played.option()], self.spelled(played).collect::<Vec<_>>());
+    fn clash(&self, machine: &Machine, group: Group<'_>, last: Value) -> Box<Fault> {
+        let option = &self.options[group.option];
+        let arguments: Vec<Value> = option.spelled_among(&[&group.words[1..], &[last]].concat()).collect();
         let message = format!(
             "two different moves are both spelled `{}`{}; give them different names, or a parameter that tells them apart",
             option.name,
@@ -104,9 +120,4 @@ impl Program {
         );
         machine.new_fault(Code::Plan, option.span, message, &arguments)
     }
-}
-
-fn differ_only_by_copies(state: &State, one: Move<'_>, other: Move<'_>) -> bool {
-    let seen = |&word: &Value| (by_id(state, word), state.as_card(word).and_then(|card| state.zone_of(card)));
-    one.0.len() == other.0.len() && one.0.iter().zip(other.0).all(|(&one, &other)| look_alike(state, one, other, seen))
 }

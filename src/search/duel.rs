@@ -5,7 +5,6 @@ use std::time::Instant;
 use crate::{
     model::descend,
     run::{Faulted, Machine, Move, Moves, Program},
-    state::Word,
 };
 
 /// Moves that are played between looks at the clock.
@@ -33,10 +32,10 @@ impl Duel<'_> {
         if self.is_late {
             return Ok(0);
         }
-        let (draws, mark) = (self.machine.state.word(Word::Draws), self.machine.state.mark());
+        let (draws, mark) = (self.machine.state.chance_used(), self.machine.state.mark());
         self.program.play(&mut self.machine, played)?;
         let (state, ours) = (&self.machine.state, self.machine.decider() == Some(self.seat));
-        let value = if state.word(Word::Draws) != draws {
+        let value = if state.chance_used() != draws {
             0
         } else if state.is_over() {
             state.winners().iter().map(|&winner| if winner as usize == self.seat { 1 } else { -1 }).sum()

@@ -3,6 +3,7 @@
 use std::{collections::BTreeMap, time::Instant};
 
 use super::{Budget, Pulse, keys::Keys, seen::Seen};
+use crate::{engine::Speller, run, state::Position};
 use crate::{
     check::{Advice, Ending},
     engine::{Outcome, Table},
@@ -58,13 +59,28 @@ impl Table {
         self.endings(&mut machine, budget, pulse).map_err(|fault| self.error_on(&machine, *fault))
     }
 
-    fn endings(&self, machine: &mut Machine, budget: Budget, pulse: &Pulse) -> Faulted<Endings> {
+        /// Some moves of a machine as each is spelled where it is played.
+    fn spelled_from<'m>(&self, start: &Position, machine: &Machine, way: impl Iterator<Item = run::Move<'m>>) -> Faulted<Vec<String>> {
+        let (program, mut machine, mut legal) = (&self.shared.play.program, machine.without_past(), Moves::default());
+        machine.state.restore(start);
+        program.advance(&mut machine)?;
+        let spell = |played| {
+            legal.truncate(0);
+            machine.list_moves(&mut legal);
+            let spelled = Speller::new(self.shared.names(&machine.state), program, &legal).spell(played);
+            program.play(&mut machine, played).map(|_| spelled.to_string())
+        };
+        way.map(spell).collect()
+    }
+
+fn endings(&self, machine: &mut Machine, budget: Budget, pulse: &Pulse) -> Faulted<Endings> {
         let (program, started) = (&self.shared.play.program, Instant::now());
         let (mut keys, mut moves, mut path) =
             (Keys::new(&self.shared.rules, &Advice::default()), Moves::default(), Vec::<Frame>::new());
         let (mut seen, mut ended, mut outcomes, mut found) =
             (Seen::default(), Seen::default(), BTreeMap::new(), Endings::default());
         keys.reset(&machine.state);
+        let opening = machine.state.position().clone();
         let (mut mark, mut work, mut reported) = (machine.state.mark(), 0, 0);
         let mut path_bytes = 0;
         program.reach(machine, None)?;
@@ -78,8 +94,8 @@ impl Table {
                 if state.is_over() && ended.insert(keys.ending(state)) {
                     *outcomes.entry(names.outcome(true)).or_insert(0) += 1;
                     if state.ending() == Some(Ending::Stuck) && found.dead_ends.len() < MOST_LISTED {
-                        let spell = |frame: &Frame| names.spell(program, moves.get(frame.next - 1)).to_string();
-                        found.dead_ends.push(DeadEnd { moves: path.iter().map(spell).collect() });
+                        let way = path.iter().map(|frame| moves.get(frame.next - 1));
+                        found.dead_ends.push(DeadEnd { moves: self.spelled_from(&opening, machine, way)? });
                     }
                 }
             }

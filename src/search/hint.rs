@@ -61,7 +61,7 @@ impl Table {
     pub fn bot_move(&self, playouts: usize, dice: &mut Dice) -> Result<Option<Move>, Error> {
         let (table, legal) = self.at_decision()?;
         let ranked = monte_carlo::rank(&table.shared, &table.listing_machine()?, playouts, None, &mut dice.0);
-        Ok(ranked.first().map(|&best| table.names().spell(table.program(), legal.get(best))))
+        Ok(ranked.first().map(|&best| table.speller(&legal).spell(legal.get(best))))
     }
 
     /// Judges the moves at the next decision, in about `budget`.
@@ -90,9 +90,10 @@ impl Table {
             }
         };
         judged.sort_by_key(|&(_, prospect, order)| (prospect, order));
+        let speller = table.speller(&legal);
         let moves: Vec<_> = judged
             .into_iter()
-            .map(|(number, prospect, _)| (table.names().spell(table.program(), legal.get(number)), prospect))
+            .map(|(number, prospect, _)| (speller.spell(legal.get(number)), prospect))
             .collect();
         let hopeless = if moves.is_empty() {
             machine.state.winners().is_empty() && machine.state.ending().is_some()
@@ -109,17 +110,17 @@ impl Table {
             time: deadline.saturating_duration_since(Instant::now()) / parts as u32,
             ..Budget::default()
         };
-        let whole = solver.solve(self, share(2), &pulse)?;
+        let (whole, speller) = (solver.solve(self, share(2), &pulse)?, self.speller(legal));
         let judge = |(number, played)| {
             let (verdict, length) = if whole.verdict == Verdict::Lost {
                 (Verdict::Lost, 0)
-            } else if whole.moves.first() == Some(&self.names().spell(self.program(), played).to_string()) {
+            } else if whole.moves.first() == Some(&speller.spell(played).to_string()) {
                 (Verdict::Won, whole.moves.len() - 1)
             } else if number >= MOST_LATE && Instant::now() >= deadline {
                 (Verdict::Unknown, 0)
             } else {
                 let mut after = self.clone();
-                after.play_move(played)?;
+                after.play_move(legal, played)?;
                 let solution = solver.solve(&after, share(legal.len() - number), &pulse)?;
                 (solution.verdict, solution.moves.len())
             };

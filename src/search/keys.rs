@@ -36,8 +36,8 @@ impl Lanes {
     }
 }
 
-/// The variables and scores that can affect what happens.
-fn live_holders(rules: &Rules) -> Vec<Holder> {
+/// The variables, scores and piles' counters that can affect what happens, and the slots of such counters of cards.
+fn live_holders(rules: &Rules) -> (Vec<Holder>, Vec<usize>) {
     let (mut live, mut seen) = (Set::default(), vec![false; rules.routines.len()]);
     let scores = || (0..rules.zones.players()).map(Holder::Score);
     let mut plans = Vec::new();
@@ -53,14 +53,19 @@ fn live_holders(rules: &Rules) -> Vec<Holder> {
             };
             for term in plan.terms().into_iter().filter(|_| matters) {
                 rules.visit_through_calls(term, &mut seen, &mut |part: &Term| match part.expression {
-                    Expression::Variable(variable) => _ = live.insert(Holder::Variable(variable)),
+                    Expression::Variable(variable) | Expression::Counter { variable, .. } => _ = live.insert(Holder::Variable(variable)),
                     Expression::Unary { function: Function::Points, .. } => live.extend(scores()),
                     _ => {}
                 });
             }
         }
     }
-    (0..rules.variables.len()).map(Holder::Variable).chain(scores()).filter(|holder| live.contains(holder)).collect()
+    let is_live = |variable: usize| live.contains(&Holder::Variable(variable));
+    let plain = (0..rules.variables.len()).filter(|&variable| rules.variables[variable].index.is_none());
+    let of_piles = rules.pile_counters().filter(|&(variable, ..)| is_live(variable));
+    let of_piles = of_piles.flat_map(|(_, piles, start)| (start..start + piles.len()).map(Holder::PileCounter));
+    let slots = rules.card_counters().enumerate().filter(|&(_, variable)| is_live(variable)).map(|(slot, _)| slot);
+    (plain.map(Holder::Variable).chain(scores()).filter(|holder| live.contains(holder)).chain(of_piles).collect(), slots.collect())
 }
 
 /// Adds a value by what it means. Piles' keys take copies for the same, so a copy is known by where it lies.
@@ -87,6 +92,7 @@ pub struct Keys {
     /// For each pile of a fluid family, the key of each card being anywhere in that family.
     fluid: Vec<Arc<[Key]>>,
     live: Vec<Holder>,
+    live_slots: Vec<usize>,
     pub piles: Vec<Key>,
     sum: Key,
     /// Piles' earlier keys, for going back.
@@ -107,7 +113,8 @@ impl Keys {
             if alike.contains(&zones.all[zone].family) { zones.family_of(zone).zones.start } else { zone }
         };
         let classes: Vec<Lanes> = (0..zones.all.len()).map(|zone| Lanes::new(mix(class(zone) as u64))).collect();
-        Self { piles: vec![0; classes.len()], classes, fluid, live: live_holders(rules), sum: 0, earlier: Vec::new() }
+        let (live, live_slots) = live_holders(rules);
+ Self { piles: vec![0; classes.len()], classes, fluid, live, live_slots, sum: 0, earlier: Vec::new() }
     }
 
     #[inline]
@@ -215,7 +222,7 @@ impl Keys {
             state.waiting().map_or(!0, |point| u64::from(point.function) << 32 | u64::from(point.entry)),
         );
         let mut lanes = Self::frame(state).add(state.house().index() as u64 | state.word(Word::Again).bits() << 32);
-        lanes = lanes.add(point).add(state.word(Word::Draws).bits());
+        lanes = lanes.add(point).add(state.chance_used());
         for &holder in &self.live {
             let value = state.words()[layout.word_of(holder)];
             lanes = if layout.has_copies {
@@ -223,6 +230,14 @@ impl Keys {
             } else {
                 lanes.add(value.bits())
             };
+        }
+        for &slot in &self.live_slots {
+            let cards = (0..layout.zone_count).flat_map(|zone| state.cards(zone));
+            for card in cards.filter(|&card| state.counters_of(card)[slot] != state.opening_of(slot)) {
+                let counter = [Value::card(card as usize), state.counters_of(card)[slot]];
+                lanes = lanes.add(slot as u64).add(state.definition(card).into());
+                lanes = counter.into_iter().fold(lanes, |lanes, value| add_meaning(lanes, state, value, DEEPEST_LIST));
+            }
         }
         for &word in state.stack() {
             lanes = lanes.add(word.bits());

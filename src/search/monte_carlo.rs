@@ -10,7 +10,7 @@ use crate::{
     engine::Shared,
     model::{Map, Value},
     run::{Faulted, Machine, Moves, Program},
-    state::{Holder, Spot, State, Stream},
+    state::{Spot, State, Stream},
 };
 
 /// Past this many nodes the tree stops growing, so that wide decisions take bounded memory.
@@ -80,9 +80,9 @@ fn redeal(rules: &Rules, state: &mut State, seat: Option<usize>, dice: &mut Stre
         state.face(card, face_up);
     }
     // What holds a hidden card holds the guess at it, or it would give that card away.
-    for variable in 0..rules.variables.len() {
-        let guessed = with_guesses(state, state.variable(variable), &guesses);
-        state.set(Holder::Variable(variable), guessed);
+    for word in state.holder_words() {
+        let guessed = with_guesses(state, state.words()[word], &guesses);
+        state.set_word(word, guessed);
     }
     for position in 0..state.stack().len() {
         state.stack_mut()[position] = with_guesses(state, state.stack()[position], &guesses);

@@ -5,7 +5,7 @@ use crate::{
     engine,
     lower::List,
     model::Map,
-    run::{Faulted, Moves},
+    run::{Faulted, Move, Moves},
 };
 
 /// Wherever one move leads to a position that the solution reaches later, takes that move instead.
@@ -14,23 +14,21 @@ pub fn shortened(mut walker: Walker<'_>, solution: &Moves) -> Faulted<Vec<engine
     walker.go(None, false)?;
     let mut reached: Map<Key, usize> = Map::with_capacity_and_hasher(solution.len() + 1, Default::default());
     let (mut undos, mut spelled) = (Vec::with_capacity(solution.len()), Vec::with_capacity(solution.len()));
+    let (mut short, mut moves, mut legal) = (Vec::new(), Moves::default(), Moves::default());
     reached.insert(walker.key(), 0);
     for (number, played) in solution.iter().enumerate() {
-        spelled.push(walker.spell(played));
+        spelled.push(walker.speller(&mut legal)?.spell(played));
         undos.push(walker.go(Some(played), false)?);
         reached.insert(walker.key(), number + 1);
     }
     undos.iter().rev().for_each(|undo| walker.back(undo));
-    let (mut short, mut moves, mut legal) = (Vec::new(), Moves::default(), Moves::default());
     let mut done = reached[&walker.key()];
     while done < solution.len() {
-        let mut planned = solution.get(done);
         // After a short cut, another copy of a card may lie where the solution's did.
-        if walker.machine.state.layout().has_copies {
-            legal.truncate(0);
-            walker.list(List::Legal, &mut legal)?;
-            planned = legal.iter().find(|&other| walker.spell(other) == spelled[done]).unwrap_or(planned);
-        }
+        let speller = walker.speller(&mut legal)?;
+        let found = legal.iter().find(|&other| speller.spell(other) == spelled[done]).unwrap_or(solution.get(done));
+        let planned = found.0.to_vec();
+        let planned = Move(&planned);
         moves.truncate(0);
         // A forced move is never a detour, and the search kept no alternative to it.
         walker.list(List::Forced { hasty: false }, &mut moves)?;
@@ -44,7 +42,7 @@ pub fn shortened(mut walker: Walker<'_>, solution: &Moves) -> Faulted<Vec<engine
             best = reached.get(&walker.key()).filter(|&&later| later > best.0).map_or(best, |&later| (later, other));
             walker.back(&undo);
         }
-        short.push(walker.spell(best.1));
+        short.push(walker.speller(&mut legal)?.spell(best.1));
         walker.go(Some(best.1), false)?;
         done = reached.get(&walker.key()).map_or(best.0, |&later| later.max(best.0));
     }

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     check::Ending,
-    engine,
+    engine::Speller,
     lower::List,
     model::Value,
     run::{Faulted, Machine, Move, Moves},
@@ -63,11 +63,16 @@ impl<'s> Walker<'s> {
         }
     }
 
-    pub fn spell(&self, played: Move<'_>) -> engine::Move {
-        self.solver.shared.names(&self.machine.state).spell(&self.solver.code.program, played)
+        /// Lists the legal moves if how they are spelled can depend on one another, and gives what spells them.
+    pub fn speller(&mut self, legal: &mut Moves) -> Faulted<Speller<'_, '_>> {
+        legal.truncate(0);
+        if self.machine.state.layout().has_copies {
+            self.list(List::Legal, legal)?;
+        }
+        Ok(Speller::new(self.solver.shared.names(&self.machine.state), &self.solver.code.program, legal))
     }
 
-    /// Adds the moves of one of the decision's lists.
+/// Adds the moves of one of the decision's lists.
     #[inline]
     pub fn list(&mut self, list: List, moves: &mut Moves) -> Faulted<()> {
         self.solver.code.program.list(&mut self.machine, if self.advised { list } else { List::Legal }.number())?;

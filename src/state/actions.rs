@@ -77,7 +77,24 @@ impl State {
         }
     }
 
-    /// Swaps two cards that both lie somewhere.
+        /// Takes a card off the table. It leaves face up, with its counters as they started.
+    #[inline]
+    pub fn destroy(&mut self, card: u32) {
+        self.face(card, true);
+        self.reset_counters_of(card);
+        self.move_card(card, NOWHERE, Spot::TOP);
+    }
+
+    /// A random number from 0 to `count` - 1. Picks have a stream of their own, so that they change no shuffle.
+    #[inline]
+    pub fn pick(&mut self, count: usize) -> usize {
+        let mut stream = Stream::of_picks(self.seed, self.word(Word::Picks).bits());
+        let picked = stream.below(count);
+        self.set(Holder::Picks, Value(stream.draws as i64));
+        picked
+    }
+
+/// Swaps two cards that both lie somewhere.
     pub fn exchange(&mut self, first: u32, second: u32) {
         let is_lower = match (self.zone_of(first), self.zone_of(second)) {
             (one, other) if one == other => self.place(first) <= self.place(second),
@@ -132,8 +149,7 @@ impl State {
             }
             (None, Some(from)) => {
                 while let Some(card) = self.top(from) {
-                    self.face(card, true);
-                    self.move_card(card, NOWHERE, Spot::TOP);
+                    self.destroy(card);
                 }
             }
             (Some(to), None) => self.copy(counterparty, to),

@@ -31,9 +31,12 @@ pub enum Event {
         was: Vec<u32>,
         draws: Value,
     },
+    /// With where the card lay, if it is a card's counter.
     Set {
         holder: Holder,
+        place: Option<Place>,
         was: Value,
+        now: Value,
     },
     Ended,
     /// With how many tricks the plan had made.
@@ -95,7 +98,11 @@ impl State {
     #[cold]
     pub(super) fn narrate(&self, change: Change) -> Event {
         match change {
-            Change::Set { word, was } => Event::Set { holder: self.layout.holder(word as usize), was },
+            Change::Set { word, was } => {
+                let holder = self.layout.holder(word as usize);
+                let place = if let Holder::CardCounter { card, .. } = holder { self.place(card) } else { None };
+                Event::Set { holder, place, was, now: self.held(holder) }
+            }
             Change::Card { card, from, spot } => self.moved(card, 1, from, spot.card(), false),
             Change::Block { lowest, count, from, spot, reversed } => {
                 self.moved(lowest, count, from, spot.card(), reversed)

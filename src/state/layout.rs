@@ -1,7 +1,7 @@
 //! Which word of a position holds what.
 //!
-//! First come the [`Word`]s, then the variables, a mask for each family, a record for each zone and a record for
-//! each card. After the zones, and after the cards, is one more record that says what is true of a missing one. So
+//! First come the [`Word`]s, then the variables, a mask for each family, the piles' counters, a record for each zone and
+//! a record for each card, which ends with its counters. After each family's counters, after the zones and after the cards is one more record that says what is true of a missing one. So
 //! a read needs no branch: an index that is out of range is replaced by that one.
 
 use crate::{
@@ -12,8 +12,9 @@ use crate::{
 /// The words that every position has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Word {
-    /// How many random numbers the shuffles have used.
+    /// How many random numbers the shuffles have used, and how many picks have been made.
     Draws,
+    Picks,
     CardCount,
     /// Which `again` the running plan has passed, or 0.
     Again,
@@ -67,6 +68,10 @@ pub enum Keeping {
 pub enum Holder {
     Variable(usize),
     Score(usize),
+    /// By its place among the counters of all piles.
+    PileCounter(usize),
+    CardCounter { card: u32, slot: usize },
+    Picks,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,18 +87,22 @@ pub struct Layout {
     pub zone_count: usize,
     players: usize,
     families: usize,
+    counters: usize,
     /// These are narrow so that the compiler can tell that no address overflows.
     zones: u32,
     cards: u32,
+    card_width: u16,
 }
 
 impl Layout {
     pub const ZONE_WIDTH: usize = ZoneWord::Bit as usize + 1;
-    pub const CARD_WIDTH: usize = CardWord::Definition as usize + 1;
+    /// The words of a card's record before its counters.
+    pub const CARD_WORDS: usize = CardWord::Definition as usize + 1;
 
     pub fn new(rules: &Rules, grows: bool) -> Self {
         let (zone_count, families) = (rules.zones.all.len(), WORDS + rules.variables.len());
-        let zones = families + rules.zones.families.len();
+        let counters = families + rules.zones.families.len();
+        let zones = counters + rules.pile_counters().map(|(_, piles, _)| piles.len() + 1).sum::<usize>();
         let largest = rules
             .zones
             .families
@@ -108,6 +117,8 @@ impl Layout {
             zone_count,
             players: rules.zones.players(),
             families,
+            counters,
+            card_width: (Self::CARD_WORDS + rules.card_counters().count()) as u16,
             zones: zones as u32,
             cards: (zones + (zone_count + 1) * Self::ZONE_WIDTH) as u32,
         }
@@ -138,26 +149,54 @@ impl Layout {
 
     #[inline(always)]
     pub fn card(&self, card: usize, word: CardWord) -> usize {
-        self.cards as usize + card as u32 as usize * Self::CARD_WIDTH + word as usize
+        self.card_record(card) + word as usize
     }
 
+    #[inline(always)]
+    pub fn card_record(&self, card: usize) -> usize {
+        self.cards as usize + card as u32 as usize * self.card_width()
+    }
+
+    #[inline(always)]
+    pub fn card_width(&self) -> usize {
+        self.card_width.into()
+    }
+
+    /// How many counters each card has.
+    #[inline]
+    pub fn slots(&self) -> usize {
+        self.card_width() - Self::CARD_WORDS
+    }
+
+    #[inline]
     pub fn word_of(&self, holder: Holder) -> usize {
         match holder {
             Holder::Variable(variable) => self.variable(variable),
             Holder::Score(seat) => self.zone(seat, ZoneWord::Score),
+            Holder::PileCounter(place) => self.counters + place,
+            Holder::CardCounter { card, slot } => self.card_record(card as usize) + Self::CARD_WORDS + slot,
+            Holder::Picks => Word::Picks as usize,
         }
     }
 
     pub fn holder(&self, word: usize) -> Holder {
-        match word.checked_sub(self.zones as usize) {
-            Some(offset) => Holder::Score(offset / Self::ZONE_WIDTH),
-            None => Holder::Variable(word - WORDS),
+        if let Some(offset) = word.checked_sub(self.cards as usize) {
+            let (card, within) = (offset / self.card_width(), offset % self.card_width());
+            Holder::CardCounter { card: card as u32, slot: within - Self::CARD_WORDS }
+        } else if let Some(offset) = word.checked_sub(self.zones as usize) {
+            Holder::Score(offset / Self::ZONE_WIDTH)
+        } else if let Some(place) = word.checked_sub(self.counters) {
+            Holder::PileCounter(place)
+        } else {
+            word.checked_sub(WORDS).map_or(Holder::Picks, Holder::Variable)
         }
     }
 
-    /// The words of the variables and the scores.
-    pub fn holders(&self) -> impl Iterator<Item = usize> {
-        (WORDS..self.families).chain((0..self.players).map(|seat| self.zone(seat, ZoneWord::Score)))
+    /// The words of the variables, the scores and the piles' counters.
+    pub fn holders(&self) -> impl Iterator<Item = usize> + use<> {
+        let layout = *self;
+        let scores = (0..self.players).map(move |seat| layout.zone(seat, ZoneWord::Score));
+        (WORDS..self.families).chain(self.counters..self.zones as usize).chain(scores)
     }
 
     /// Whether compiled code may write a word itself. None of these says where another word is.
@@ -172,10 +211,12 @@ impl Layout {
         u64::from(position < 64) << (position % 64)
     }
 
-    /// The record of a card that lies nowhere, or of no card.
-    pub(super) fn card_record(definition: Option<u32>) -> [Value; Self::CARD_WIDTH] {
+    /// Adds the record of a card that lies nowhere, or of no card. Its counters are missing.
+    #[inline]
+    pub(super) fn add_card_record(&self, words: &mut Vec<Value>, definition: Option<u32>) {
         let number = definition.map_or(Value::MISSING, |definition| Value(definition.into()));
-        [Value::MISSING, Value::MISSING, Value::MISSING, Value::boolean(definition.is_some()), number]
+        words.extend([Value::MISSING, Value::MISSING, Value::MISSING, Value::boolean(definition.is_some()), number]);
+ words.resize(words.len() + self.slots(), Value::MISSING);
     }
 
     pub(super) fn empty_words(&self, rules: &Rules) -> Vec<Value> {
@@ -183,6 +224,7 @@ impl Layout {
         words.resize(self.zones as usize, Value(0));
         words[Word::CardCount as usize] = Value(rules.cards.card_count() as i64);
         words[WORDS..self.families].fill(Value::MISSING);
+ words[self.counters..].fill(Value::MISSING);
         for (number, zone) in rules.zones.all.values().enumerate() {
             let score = if number < self.players { Value(0) } else { Value::MISSING };
             let (keeping, family) = (self.keeping(&rules.zones.families[zone.family]), self.family_mask(zone.family));
@@ -200,9 +242,9 @@ impl Layout {
             Value(0),
         ]);
         for definition in 0..rules.cards.definition_count() {
-            rules.cards.copies(definition).for_each(|_| words.extend(Self::card_record(Some(definition as u32))));
+            rules.cards.copies(definition).for_each(|_| self.add_card_record(&mut words, Some(definition as u32)));
         }
-        words.extend(Self::card_record(None));
+        self.add_card_record(&mut words, None);
         words
     }
 }

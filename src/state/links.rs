@@ -48,9 +48,9 @@ struct Links<'s> {
 
 impl Links<'_> {
     #[inline(always)]
-    fn card(&mut self, card: u32) -> &mut [Value; Layout::CARD_WIDTH] {
+    fn card(&mut self, card: u32) -> &mut [Value; Layout::CARD_WORDS] {
         let start = self.layout.card(card as usize, CardWord::Zone);
-        (&mut self.words[start..start + Layout::CARD_WIDTH]).try_into().expect("this is a record's length")
+        (&mut self.words[start..start + Layout::CARD_WORDS]).try_into().expect("this is a record's length")
     }
 
     #[inline(always)]
@@ -170,6 +170,7 @@ impl State {
     /// Lays the top `count` cards of an ordered zone round and round some others, and counts them out of it at once.
     #[inline]
     pub(super) fn scatter(&mut self, from: usize, count: usize, zones: &[Value], spot: Spot) {
+        debug_assert!(!zones.is_empty(), "the cards must go somewhere");
         let top = self.of_zone(from, ZoneWord::Top);
         let (mut next, mut cards) = (top, 0);
         for zone in zones.iter().cycle().take(count) {
@@ -254,9 +255,11 @@ impl State {
     pub fn create(&mut self, definition: u32) -> u32 {
         assert!(self.layout.grows, "compiled code takes the number of cards for fixed");
         let (card, words) = (self.card_count(), &mut self.position.words);
-        words.truncate(self.layout.card(card, CardWord::Zone));
-        words.extend_from_slice([Layout::card_record(Some(definition)), Layout::card_record(None)].as_flattened());
+        words.truncate(self.layout.card_record(card));
+        self.layout.add_card_record(words, Some(definition));
+        self.layout.add_card_record(words, None);
         words[Word::CardCount as usize].0 += 1;
+        self.open_counters_of(card as u32);
         card as u32
     }
 
@@ -264,8 +267,8 @@ impl State {
     pub(super) fn release(&mut self, card: u32) {
         if card as usize + 1 == self.card_count() && card as usize >= self.permanent {
             let words = &mut self.position.words;
-            words.truncate(self.layout.card(card as usize, CardWord::Zone));
-            words.extend(Layout::card_record(None));
+            words.truncate(self.layout.card_record(card as usize));
+            self.layout.add_card_record(words, None);
             words[Word::CardCount as usize].0 -= 1;
         }
     }

@@ -6,6 +6,7 @@
 mod actions;
 mod board;
 mod change;
+mod counters;
 mod events;
 mod house;
 mod layout;
@@ -83,6 +84,8 @@ pub struct State {
     layout: Layout,
     /// Each definition's first card.
     first: Arc<[u32]>,
+    /// The variable of each counter that a card has.
+    card_counters: Arc<[usize]>,
     /// Cards from this number up were made by the trail, and go when that is undone.
     permanent: usize,
     /// The last card that was found by its position, so that going along a long pile is not quadratic.
@@ -110,6 +113,7 @@ impl State {
             position: Position { words: layout.empty_words(rules), house, ..Position::default() },
             layout,
             first: rules.cards.first.clone(),
+            card_counters: rules.card_counters().collect(),
             permanent: rules.cards.card_count(),
             finger: None,
             trail: Vec::new(),
@@ -127,6 +131,7 @@ impl State {
         Self {
             position: self.position.clone(),
             first: self.first.clone(),
+            card_counters: self.card_counters.clone(),
             permanent: self.card_count(),
             trail: Vec::new(),
             kept: Vec::new(),
@@ -180,7 +185,13 @@ impl State {
         self.position.words[word as usize]
     }
 
+        /// A number that grows with each shuffle and each pick.
     #[inline]
+    pub fn chance_used(&self) -> u64 {
+        self.word(Word::Draws).bits().wrapping_add(self.word(Word::Picks).bits().rotate_left(32))
+    }
+
+#[inline]
     pub fn house(&self) -> &House {
         &self.position.house
     }
@@ -260,17 +271,23 @@ impl State {
         definition.map_or(Value::MISSING, |definition| Value::card(self.first[definition as usize] as usize))
     }
 
-    /// The memory that grows with play.
+        /// A value or, if it is a card, the first of its definition.
+    #[inline]
+    pub fn by_id(&self, value: Value) -> Value {
+        self.as_card(value).map_or(value, |card| self.house_card(Some(self.definition(card))))
+    }
+
+/// The memory that grows with play.
     pub fn bytes(&self) -> usize {
         self.position.bytes() + size_of_val(&self.trail[..]) + size_of_val(&self.kept[..]) + self.pool.bytes()
     }
 
     /// Forgets the computed values that neither the position, its past nor `others` hold.
     pub fn collect(&mut self, others: impl Iterator<Item = Value>) {
-        let (words, layout) = (&self.position.words, &self.layout);
+        let words = &self.position.words;
         let past =
             self.trail.iter().filter_map(|change| if let Change::Set { was, .. } = change { Some(*was) } else { None });
-        let present = layout.holders().map(|word| words[word]).chain(self.position.stack.iter().copied());
+        let present = self.holder_words().map(|word| words[word]).chain(self.position.stack.iter().copied());
         self.pool.collect(present.chain(past).chain(others));
     }
 }

@@ -92,7 +92,8 @@ impl Validation<'_> {
             "include" | "tests" => {
                 entries().for_each(|entry| self.repeated_keys(entry));
                 entries().flat_map(Node::members).for_each(|(_, inner)| self.repeated_keys(inner));
-                true
+                let conditions = entries().filter_map(|entry| entry.get("condition"));
+                conditions.filter(|&condition| !self.embed_or_walk(condition, false, 0)).count() == 0
             }
             _ => {
                 self.repeated_keys_within(value);
@@ -142,16 +143,20 @@ impl Validation<'_> {
         node.items().all(|item| self.walk(item, depth))
             && node.members().filter(|_| !matches!(node.kind(), "literal" | "card")).all(|(key, value)| {
                 let is_plan = matches!(key.characters(), "plan" | "plans" | "then" | "else");
-                value.one_or_more().all(|child| {
-                    if child.is(Shape::Text) && (is_plan || key.characters() == "condition") {
-                        self.strings.push(Embedded { string: child.item, is_plan, depth });
-                    }
-                    self.walk(child, depth)
-                })
+                let may_be_text_form = is_plan || key.characters() == "condition";
+                value.one_or_more().all(|child| if may_be_text_form { self.embed_or_walk(child, is_plan, depth) } else { self.walk(child, depth) })
             })
     }
 
-    fn repeated_keys(&mut self, object: Node<'_>) {
+    /// The same for a plan or a condition, which may be a string of text form.
+    fn embed_or_walk(&mut self, node: Node<'_>, is_plan: bool, depth: usize) -> bool {
+        if node.is(Shape::Text) {
+            self.strings.push(Embedded { string: node.item, is_plan, depth });
+        }
+        self.walk(node, depth)
+    }
+
+fn repeated_keys(&mut self, object: Node<'_>) {
         let keys = || object.members().map(|(key, _)| key);
         let mut seen = Map::default();
         let few = object.members().len() <= 8;

@@ -49,7 +49,7 @@ impl<'t> Case<'t> {
     }
 
     pub fn has_snapshot(self) -> bool {
-        self.keys.get("expect").is_none()
+        self.keys.get("expect").is_none() && self.keys.get("refuses").is_none()
     }
 
     /// How much of each step its snapshot tells.
@@ -57,21 +57,19 @@ impl<'t> Case<'t> {
         if self.keys.flag("explain") { Detail::Reasons } else { Detail::Effects }
     }
 
-    /// `path` is the table's. Settings change what is compiled, so a test that has some loads it again.
+    /// `path` is the table's. Settings and positions change what is compiled, so a test that has either loads it again.
     pub fn prepare(self, path: &Path, resolver: &dyn Resolver) -> Result<Trial, Error> {
-        let settings = self.keys.at("set").members();
-        let mut start = if settings.len() == 0 {
+        let (settings, is_given) = (self.keys.at("set").members(), self.keys.get("given").is_some());
+        let mut start = if settings.len() == 0 && !is_given {
             self.table.clone()
         } else {
-            let loader = Loader::with_resolver(resolver);
-            settings
-                .fold(loader, |loader, (name, value)| loader.set(name.characters(), value.characters()))
-                .open(path)?
+            let loader = settings.fold(Loader::with_resolver(resolver), |loader, (name, value)| loader.set(name.characters(), value.characters()));
+            if is_given { loader.given(self.name) } else { loader }.open(path)?
         };
         if let Some(most) = self.number("maxSteps")? {
             start.set_max_steps(most);
         }
-        self.number("seed")?.map(|seed| start.set_seed(seed)).transpose()?;
+        self.number("seed")?.filter(|_| !is_given).map(|seed| start.set_seed(seed)).transpose()?;
         self.keys.at("deal").text().map(|deal| start.set_deal(deal)).transpose()?;
         start.view_as(self.keys.at("as").text())?;
         let run = Run {
@@ -83,7 +81,25 @@ impl<'t> Case<'t> {
         Ok(Trial { start, run })
     }
 
-    fn number(self, key: &str) -> Result<Option<u64>, Error> {
+        /// Fails unless each move that the test `refuses` is illegal at the decision after its own moves.
+    pub fn check_refusals(self, trial: &Trial) -> Result<(), Error> {
+        let Some(refused) = self.keys.get("refuses") else { return Ok(()) };
+        let mut table = trial.start.clone();
+        Run { moves: trial.run.moves.clone(), ..Run::default() }.perform(&mut table, |_| Ok::<_, Error>(()))?;
+        for written in refused.one_or_more() {
+            let problem = |message: String| table.located(Problem::new(Code::Expectation, written.span(), message));
+            match table.clone().play(written.characters()) {
+                Ok(()) => return Err(problem(format!("{} is legal, and the test expects it to be refused", quoted(written.characters())))),
+                Err(error) if matches!(error.code(), Code::IllegalMove | Code::GameOver) => {}
+                // A misspelt move would be refused whatever the rules say.
+                Err(error) if error.code() == Code::UnreadableMove => return Err(problem(error.diagnostics()[0].message.clone())),
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(())
+    }
+
+fn number(self, key: &str) -> Result<Option<u64>, Error> {
         let too_large = |node: Node<'_>| self.mistake(node, format!("expected a whole number up to {}", u64::MAX));
         self.keys.get(key).map(|node| node.whole().ok_or_else(|| too_large(node))).transpose()
     }

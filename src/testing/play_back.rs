@@ -6,7 +6,6 @@ use super::case::Trial;
 use crate::{
     engine::Table,
     model::{Code, Error, Problem},
-    state::Word,
 };
 
 /// A table of up to this many cards and piles is compared whole at every step. A larger one is compared
@@ -86,13 +85,13 @@ fn fingerprint(table: &Table, whole: bool) -> u64 {
     let (state, mut hasher) = (&table.machine.state, foldhash::quality::FixedState::default().build_hasher());
     let house = state.house();
     (house.index(), house.depth(), house.current(), house.token_count()).hash(&mut hasher);
-    (state.last_step_waited(), state.ending(), state.winners(), state.word(Word::Draws)).hash(&mut hasher);
+    (state.last_step_waited(), state.ending(), state.winners(), state.chance_used()).hash(&mut hasher);
     if whole {
         state.layout().holders().for_each(|word| state.words()[word].hash(&mut hasher));
         house.tokens().for_each(|token| token.hash(&mut hasher));
         for zone in 0..state.layout().zone_count {
             state.count(zone).hash(&mut hasher);
-            state.cards(zone).for_each(|card| (state.definition(card), state.is_face_down(card)).hash(&mut hasher));
+            state.cards(zone).for_each(|card| (state.definition(card), state.is_face_down(card), state.counters_of(card)).hash(&mut hasher));
         }
     }
     hasher.finish()

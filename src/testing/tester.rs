@@ -167,6 +167,7 @@ impl Tester {
         if let Some(expect) = case.keys.get("expect") {
             expectation::compare(expect, &table).map_err(with_last_steps)?;
         }
+        case.check_refusals(trial).map_err(with_last_steps)?;
         way.go_back(table)?;
         file.map_or(Ok(TestVerdict::Passed), |file| self.snapshot(case, trial, file))
     }

@@ -38,7 +38,7 @@ struct Line(&'static str, String, #[serde(skip_serializing_if = "Vec::is_empty")
 pub struct Interned {
     cards: Vec<Face>,
     #[serde(skip)]
-    numbers: HashMap<u32, u32>,
+    numbers: HashMap<(u32, Option<String>), u32>,
     #[serde(serialize_with = "in_order")]
     lines: IndexSet<Line>,
 }
@@ -55,7 +55,8 @@ fn located(place: &Place) -> String {
 
 impl Interned {
     pub fn card(&mut self, card: Card<'_>) -> u32 {
-        if let Some(&item) = self.numbers.get(&card.key()) {
+        let key = (card.key(), card.live_label());
+        if let Some(&item) = self.numbers.get(&key) {
             return item;
         }
         let item = FIRST_CARD + 2 * self.cards.len() as u32;
@@ -67,7 +68,7 @@ impl Interned {
             content: printable(&card.content()).into_owned(),
             plan,
         });
-        self.numbers.insert(card.key(), item);
+        self.numbers.insert(key, item);
         item
     }
 

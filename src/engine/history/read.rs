@@ -1,9 +1,10 @@
 //! Reads a history into a trail, undoing each change on a copy of the table to see that it fits.
 
 use crate::{
-    check::Rules,
+    check::{Index, Rules},
     engine::{
         copies::{Finder, number_in},
+        counters,
         position::{flatten, may_be, whole, zone},
     },
     model::{Code, Map, Node, Problem, Problems, Shape, Value, limits},
@@ -166,17 +167,9 @@ impl Reader<'_> {
         let undone = match change.kind() {
             "move" => self.movement(change)?,
             "shuffle" => return self.shuffle(change),
-            "flip" => {
-                let (zone, position) = (zone(change.at("in"), rules, false)?, position(change.at("at"))? as usize);
-                let card = self.past.card_at(Place { zone, position });
-                Change::Flip { card: card.ok_or_else(|| misfit(change, "no card is there"))? }
-            }
-            "set" => {
-                let name = change.at("variable");
-                let unknown = || Problem::unknown("variable", name.characters(), name.span(), rules.variables.keys());
-                let variable = rules.variables.get_index_of(name.characters()).ok_or_else(unknown)?;
-                set(Holder::Variable(variable), self.values[&change.at("was").span().start])
-            }
+            "flip" => Change::Flip { card: self.card_at(change)? },
+            "set" => set(self.holder(change)?, self.values[&change.at("was").span().start]),
+            "pick" => set(Holder::Picks, Value(whole(change.at("was"), 1 << 60)? as i64)),
             "score" => {
                 set(Holder::Score(zone(change.at("player"), rules, true)?), self.past.pool.datum(change.at("was")))
             }
@@ -187,7 +180,27 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn shuffle(&mut self, change: Node<'_>) -> Result<(), Problem> {
+        /// The card at the place that a change gives.
+    fn card_at(&self, change: Node<'_>) -> Result<u32, Problem> {
+        let (zone, position) = (zone(change.at("in"), self.rules, false)?, position(change.at("at"))? as usize);
+        self.past.card_at(Place { zone, position }).ok_or_else(|| misfit(change, "no card is there"))
+    }
+
+    /// The variable or the counter that a change set.
+    fn holder(&self, change: Node<'_>) -> Result<Holder, Problem> {
+        let (name, variables) = (change.at("variable"), &self.rules.variables);
+        let unknown = || Problem::unknown("variable", name.characters(), name.span(), variables.keys());
+        let (variable, _, declared) = variables.get_full(name.characters()).ok_or_else(unknown)?;
+        match (declared.index, change.get("in")) {
+            (None, None) => Ok(Holder::Variable(variable)),
+            (Some(Index::Family { .. }), Some(pile)) => counters::of_pile(name, pile, self.rules),
+            (Some(Index::Cards { slot }), Some(_)) => Ok(Holder::CardCounter { card: self.card_at(change)?, slot }),
+            (None, Some(_)) => Err(misfit(change, "this variable is no counter")),
+            (Some(_), None) => Err(misfit(change, "this variable is a counter, and the change does not say whose")),
+        }
+    }
+
+fn shuffle(&mut self, change: Node<'_>) -> Result<(), Problem> {
         let zone = zone(change.at("in"), self.rules, false)?;
         let was = change.at("was").items().map(position).collect::<Result<Vec<_>, _>>()?;
         let (cards, mut sorted) = (self.past.cards(zone).collect::<Vec<_>>(), was.clone());

@@ -77,6 +77,9 @@ fn entry<'t>(
 fn change<'t>(terms: &mut Terms<'t, '_>, state: &State, event: &Event) -> Result<Option<Json<'t>>, Problem> {
     let (names, rules) = (terms.names, terms.names.rules);
     let zone = |zone: u32| if zone == NOWHERE { Json::Null } else { Json::text(rules.zones.name(zone as usize)) };
+    let tagged = |kind: &'t str, members: Vec<(&'t str, Json<'t>)>| {
+        Ok(Some(Json::Object(std::iter::once(("kind", Json::text(kind))).chain(members).collect())))
+    };
     let (kind, members) = match *event {
         Event::Moved { ref cards, passage } => {
             let mut members = vec![
@@ -98,12 +101,22 @@ fn change<'t>(terms: &mut Terms<'t, '_>, state: &State, event: &Event) -> Result
             let was = Json::list(was.iter().map(Json::number));
             ("shuffle", vec![("in", zone(pile)), ("was", was), ("draws", Json::number(draws.0))])
         }
-        Event::Set { holder: Holder::Variable(variable), was } => {
-            let name = Json::text(rules.variable_name(variable));
-            ("set", vec![("variable", name), ("was", terms.write_in(state, was)?)])
-        }
-        Event::Set { holder: Holder::Score(seat), was } => {
-            ("score", vec![("player", zone(seat as u32)), ("was", terms.write(was)?)])
+        Event::Set { holder, place, was, .. } => {
+            let (variable, pile) = match holder {
+                Holder::Variable(variable) => (variable, None),
+                Holder::PileCounter(counter) => {
+                    let (variable, pile) = names.pile_counter(counter);
+                    (variable, Some(pile))
+                }
+                Holder::CardCounter { slot, .. } => (names.card_counter(slot), place.map(|place| place.zone)),
+                Holder::Score(seat) => return tagged("score", vec![("player", zone(seat as u32)), ("was", terms.write(was)?)]),
+                Holder::Picks => return tagged("pick", vec![("was", Json::number(was.0))]),
+            };
+            let mut members = vec![("variable", Json::text(rules.variable_name(variable)))];
+            members.extend(pile.map(|pile| ("in", zone(pile as u32))));
+            members.extend(place.map(|place| ("at", Json::number(place.position))));
+            members.push(("was", terms.write_in(state, was)?));
+            ("set", members)
         }
         Event::Ended => ("end", Vec::new()),
         Event::Flipped { place: None, .. }
@@ -114,5 +127,5 @@ fn change<'t>(terms: &mut Terms<'t, '_>, state: &State, event: &Event) -> Result
         | Event::Dropped
         | Event::Said(_) => return Ok(None),
     };
-    Ok(Some(Json::Object(std::iter::once(("kind", Json::text(kind))).chain(members).collect())))
+    tagged(kind, members)
 }

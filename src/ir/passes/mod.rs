@@ -1,4 +1,6 @@
 //! Rewrites of a function. All but [`frames`] are optional, and none changes what the function does.
+//!
+//! They rely on this of the lowering: where a register is written once, that comes before every read of it.
 
 mod copies;
 mod dead;

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::lists::spread;
 use crate::{
     check::Route,
-    model::{Code, Span, Tag, Value},
+    model::{Code, Span, Tag, Value, bits},
     run::Machine,
     state::{Keeping, Spot, State},
 };
@@ -60,12 +60,9 @@ pub fn move_card(machine: &mut Machine, card: Written, to: Written, route: Route
     Some(())
 }
 
-/// Acts on one card, or on each of a pile or a list as it was before the first.
-fn for_cards(machine: &mut Machine, (cards, span): Written, mut act: impl FnMut(&mut State, u32)) -> Option<()> {
-    if cards.tag() == Tag::Card {
-        return placed(machine, (cards, span)).map(|card| act(&mut machine.state, card));
-    }
-    let start = spread(machine, cards, span);
+/// Acts on each card above a height of the stack, and takes them off it.
+#[inline]
+fn for_stacked(machine: &mut Machine, start: usize, span: Span, mut act: impl FnMut(&mut State, u32)) -> Option<()> {
     let count = machine.state.stack().len() - start;
     let mut going = machine.spend(count / 4, span) && machine.has_room(count, span);
     for position in start..start + count {
@@ -76,15 +73,43 @@ fn for_cards(machine: &mut Machine, (cards, span): Written, mut act: impl FnMut(
     going.then_some(())
 }
 
-pub fn move_cards(machine: &mut Machine, cards: Written, to: Written, route: Route) -> Option<()> {
-    let (to, mut spot) = (zone(machine, to)?, Spot::end(route.to_bottom));
-    for_cards(machine, cards, |state, card| {
+/// Acts on one card, or on each of a pile or a list as it was before the first.
+fn for_cards(machine: &mut Machine, (cards, span): Written, mut act: impl FnMut(&mut State, u32)) -> Option<()> {
+    if cards.tag() == Tag::Card {
+        return placed(machine, (cards, span)).map(|card| act(&mut machine.state, card));
+    }
+    let start = spread(machine, cards, span);
+    for_stacked(machine, start, span, act)
+}
+
+/// Lays one card after another in a zone.
+#[inline(always)]
+fn laying(to: usize, route: Route) -> impl FnMut(&mut State, u32) {
+    let mut spot = Spot::end(route.to_bottom);
+    move |state, card| {
         state.route_card(card, to, spot, route);
         // A list keeps its order at the bottom too.
         if route.to_bottom && state.keeping(to) == Keeping::Ordered {
             spot = Spot::over(Some(card));
         }
-    })
+    }
+}
+
+pub fn move_cards(machine: &mut Machine, cards: Written, to: Written, route: Route) -> Option<()> {
+    let to = zone(machine, to)?;
+    for_cards(machine, cards, laying(to, route))
+}
+
+pub fn move_stacked(machine: &mut Machine, (start, span): (usize, Span), to: Written, route: Route) -> Option<()> {
+    let to = zone(machine, to)?;
+    for_stacked(machine, start, span, laying(to, route))
+}
+
+/// The cards must all lie somewhere.
+pub fn move_masked(machine: &mut Machine, (cards, span): (u64, Span), to: Written, route: Route) -> Option<()> {
+    let mut lay = laying(zone(machine, to)?, route);
+    bits(cards).for_each(|card| lay(&mut machine.state, card as u32));
+    machine.spend(cards.count_ones() as usize / 4, span).then_some(())
 }
 
 pub fn flip(machine: &mut Machine, cards: Value, up: bool, span: Span) -> Option<()> {

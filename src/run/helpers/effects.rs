@@ -22,7 +22,7 @@ pub fn shuffle(machine: &mut Machine, pile: Value, span: Span) -> Option<()> {
     } else if !machine.spend(count / 4, span) || !machine.has_room(count, span) {
         return None;
     }
-    let mut order = std::mem::take(&mut machine.spare_cards);
+    let mut order = std::mem::take(&mut machine.spare_numbers);
     order.clear();
     order.extend(machine.state.linked_cards(pile));
     let settled = match machine.state.deal.clone().filter(|_| machine.state.word(Word::Draws) == Value(0)) {
@@ -30,7 +30,7 @@ pub fn shuffle(machine: &mut Machine, pile: Value, span: Span) -> Option<()> {
         None => 0,
     };
     machine.state.shuffle(pile, &mut order, settled);
-    machine.spare_cards = order;
+    machine.spare_numbers = order;
     Some(())
 }
 
@@ -63,6 +63,13 @@ fn stack_deck(machine: &mut Machine, deal: &Deal, order: &mut Vec<u32>, span: Sp
     }
     order.extend(named.iter().rev());
     Some(named.len())
+}
+
+pub fn pick(machine: &mut Machine, start: usize) -> Value {
+    let position = machine.state.pick(machine.state.stack().len() - start);
+    let picked = machine.state.stack()[start + position];
+    machine.state.stack_mut().truncate(start);
+    picked
 }
 
 #[inline]

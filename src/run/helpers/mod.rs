@@ -1,19 +1,24 @@
 //! The helpers that both back ends call.
 
 mod cards;
+mod collections;
+mod counters;
 mod effects;
 mod lists;
 mod numbers;
 mod probes;
+mod subsets;
+mod texts;
+mod tokens;
 mod values;
 
 pub use numbers::{calculate, compare};
 
 use super::Machine;
 use crate::{
-    check::Route,
+    check::{Library, Route},
     ir::{Helper, Passed},
-    model::{Span, Value},
+    model::{Span, Tag, Value},
 };
 
 /// A helper as it is called: with four arguments, of which it reads those that it has, and where it is written.
@@ -106,7 +111,16 @@ pub fn callable(helper: Helper) -> Callable {
             axis.index()
         )),
         Helper::Neighbour => callable!(|machine, _, zone, places| values::neighbour(machine, zone, places.0)),
-        Helper::Equal => callable!(|machine, span, left, right| {
+                Helper::Team => callable!(|machine, _, player| {
+            machine.rules.teams.get(player.index_as(Tag::Zone)).copied().unwrap_or(Value::MISSING)
+        }),
+        Helper::CheckIndex => callable!(|machine, span, index, variable| {
+            _ = index.exists().then(|| counters::holder(machine, variable.index(), index, span))
+        }),
+        Helper::Library => callable!(|machine, span, function, first, second, third| {
+            library(machine, passed(function), [first, second, third], span)
+        }),
+Helper::Equal => callable!(|machine, span, left, right| {
             values::spend_on_list(machine, left, span) && values::are_equal(&machine.state, left, right)
         }),
         Helper::Same => callable!(|machine, span, left, right| {
@@ -139,7 +153,8 @@ pub fn callable(helper: Helper) -> Callable {
         Helper::Height => callable!(|machine, _| machine.state.stack().len()),
         Helper::Gather => callable!(|machine, span, height| lists::gather(machine, height.index(), span)),
         Helper::Reverse => callable!(|machine, _, height| lists::reverse(machine, height.index())),
-        Helper::Widen => callable!(|machine, _, length| machine.widen(length.index())),
+                Helper::Sort => callable!(|machine, span, height| collections::sort(machine, height.index(), span)),
+Helper::Widen => callable!(|machine, _, length| machine.widen(length.index())),
         Helper::RunDry => callable!(|machine, span| machine.run_dry(span)),
 
         Helper::MoveCard => callable!(|machine, span, card, to, route, to_span| {
@@ -151,7 +166,13 @@ pub fn callable(helper: Helper) -> Callable {
         Helper::MoveCards => callable!(|machine, span, list, to, route, to_span| {
             cards::move_cards(machine, (list, span), (to, Span::unpack(to_span.0)), passed(route))
         }),
-        Helper::MoveStack => callable!(|machine, _, card, to, route, to_span| {
+                Helper::MoveStacked => callable!(|machine, span, height, to, route, to_span| {
+            cards::move_stacked(machine, (height.index(), span), (to, Span::unpack(to_span.0)), passed(route))
+        }),
+        Helper::MoveMasked => callable!(|machine, span, mask, to, route, to_span| {
+            cards::move_masked(machine, (mask.bits(), span), (to, Span::unpack(to_span.0)), passed(route))
+        }),
+Helper::MoveStack => callable!(|machine, _, card, to, route, to_span| {
             cards::move_stack(machine, card, (to, Span::unpack(to_span.0)), passed(route))
         }),
         Helper::CanTake => {
@@ -176,7 +197,16 @@ pub fn callable(helper: Helper) -> Callable {
         Helper::Exchange => callable!(|machine, span, first, second| cards::exchange(machine, first, second, span)),
         Helper::Flip => callable!(|machine, span, list, up| cards::flip(machine, list, up == Value::TRUE, span)),
         Helper::Shuffle => callable!(|machine, span, zone| effects::shuffle(machine, zone, span)),
-        Helper::Assign => callable!(|machine, _, word, value| machine.state.set_word(word.index(), value)),
+                Helper::Create => callable!(|machine, span, card, to, up, to_span| {
+            tokens::create(machine, (card, span), (to, Span::unpack(to_span.0)), up == Value::TRUE)
+        }),
+        Helper::Destroy => callable!(|machine, span, cards| tokens::destroy(machine, cards, span)),
+        Helper::Roll => callable!(|machine, _, count| machine.state.pick(count.index())),
+        Helper::Pick => callable!(|machine, _, height| effects::pick(machine, height.index())),
+        Helper::SetCounter => callable!(|machine, span, variable, index, value| {
+            counters::set(machine, variable.index(), index, value, span)
+        }),
+Helper::Assign => callable!(|machine, _, word, value| machine.state.set_word(word.index(), value)),
         Helper::Score => callable!(|machine, span, points, player, player_span| {
             effects::score(machine, points, (player, Span::unpack(player_span.0)), span)
         }),
@@ -205,5 +235,25 @@ pub fn callable(helper: Helper) -> Callable {
         Helper::Accept => callable!(|machine, _| machine.with_log(|log| _ = log.notes.pop())),
         Helper::Performed => callable!(|machine, _, card| probes::performed(machine, card)),
         Helper::CannotPerform => callable!(|machine, span, card| effects::cannot_perform(machine, card, span)),
+    }
+}
+
+fn library(machine: &mut Machine, function: Library, [first, second, third]: [Value; 3], span: Span) -> Value {
+    match function {
+        Library::Subsets | Library::Choices => subsets::subsets(machine, first, second, function == Library::Choices, span),
+        Library::Distinct => collections::distinct(machine, first, span),
+        Library::Reverse => collections::reverse(machine, first, span),
+        Library::Without => collections::without(machine, first, second, span),
+        Library::Slice => collections::slice(machine, first, second, span),
+        Library::Replace => collections::replace(machine, first, second, third, span),
+        Library::Listed if matches!(first.tag(), Tag::List | Tag::Zone | Tag::Missing) => first,
+        Library::Listed => machine.state.pool.list(&[first]),
+        Library::HasText => texts::test(machine, [first, second], span, |text, part| text.contains(part)),
+        Library::StartsWith => texts::test(machine, [first, second], span, |text, part| text.starts_with(part)),
+        Library::Split => texts::split(machine, first, second, span),
+        Library::Length => texts::convert(machine, first, span, |_, text| Value(text.chars().count() as i64)),
+        Library::LowerCase => texts::convert(machine, first, span, |pool, text| pool.text(&text.to_lowercase())),
+        Library::Number => texts::convert(machine, first, span, texts::number),
+        Library::Round => numbers::round(machine, first, second, span),
     }
 }

@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use rust_decimal::RoundingStrategy;
+
 use crate::{
     check::{Arithmetic, Comparison, Kinds},
     model::{Code, Span, Value, limits},
@@ -65,6 +67,18 @@ fn decimal(machine: &mut Machine, operation: Arithmetic, left: Value, right: Val
     }
 }
 
+/// A half goes away from zero.
+pub fn round(machine: &mut Machine, number: Value, places: Value, span: Span) -> Value {
+    let Some(kept) = u32::try_from(places.0).ok() else {
+        return machine.mistyped(span, "a whole number of decimal places", places);
+    };
+    // Adding nothing finds what is no number, or too large a one.
+    let number = calculate(machine, Arithmetic::Add, number, Value(0), span);
+    let Some(decimal) = machine.state.pool.as_decimal(number).filter(|_| !number.is_integer()) else { return number };
+    let rounded = machine.state.pool.decimal(decimal.round_dp_with_strategy(kept, RoundingStrategy::MidpointAwayFromZero));
+    machine.computed(rounded, span)
+}
+
 /// Nothing holds of a missing value.
 #[inline(always)]
 pub fn compare(
@@ -87,6 +101,7 @@ pub fn compare(
 fn ordering(machine: &mut Machine, left: Value, right: Value, order: Option<usize>, span: Span) -> Option<Ordering> {
     let (pool, rank) = (&machine.state.pool, |value: Value| machine.rules.orders[order?].values.get_index_of(&value));
     let found = (rank(left).zip(rank(right)).map(|(left, right)| left.cmp(&right)))
+        .or_else(|| order.filter(|&order| machine.rules.orders[order].is_by_code_point).and(Some(pool.as_text(left)?.cmp(pool.as_text(right)?))))
         .or_else(|| Some(pool.as_decimal(left)?.cmp(&pool.as_decimal(right)?)))
         .or_else(|| Some(pool.as_number(left)?.compare(&pool.as_number(right)?)));
     if found.is_none() {

@@ -53,7 +53,13 @@ impl Translator<'_> {
                 } else {
                     self.number(self.bounds.card_count as i64)
                 };
-                (to, self.record_word(card, Value::card(0), count, Layout::CARD_WIDTH, layout.card(0, word)))
+                assert!(word < layout.card_width(), "a word lies within its record");
+                (to, self.record_word(card, Value::card(0), count, layout.card_width(), layout.card_record(0) + word))
+            }
+            Instruction::OfRow { to, start, key } => {
+                assert!(start + key.size < self.bounds.words(), "a row lies within the position");
+                let count = self.number(key.size as i64);
+                (to, self.record_word(key.value, key.first, count, 1, start))
             }
             Instruction::Lookup { to, table, ref keys } => (to, self.lookup(table, keys)),
             Instruction::Call { to, helper, ref arguments, span } => {

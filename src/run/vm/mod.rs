@@ -12,7 +12,7 @@ use crate::{
     check::{Arithmetic, Comparison},
     ir::{Entries, Signal},
     model::{Span, Tag, Value},
-    state::{CardWord, ZoneWord},
+    state::ZoneWord,
 };
 
 /// A register. Constants are in registers too, so that every operand is read in one way.
@@ -128,7 +128,12 @@ enum Operation {
     OfCard {
         to: Slot,
         card: Slot,
-        word: CardWord,
+        word: u32,
+    },
+    OfRow {
+        to: Slot,
+        start: u32,
+        key: Dimension,
     },
     Lookup {
         to: Slot,
@@ -274,9 +279,10 @@ impl Bytecode {
                 }
                 Operation::OfCard { to, card, word } => {
                     let state = &machine.state;
-                    at!(to) =
-                        state.words()[state.layout().card(at!(card).index_as(Tag::Card).min(state.card_count()), word)];
+                    let record = state.layout().card_record(at!(card).index_as(Tag::Card).min(state.card_count()));
+                    at!(to) = state.words()[record + word as usize];
                 }
+                Operation::OfRow { to, start, key } => at!(to) = machine.state.words()[start as usize + key.index(registers)],
                 Operation::Lookup { to, ref entries, key } => at!(to) = entries[key.index(registers)],
                 Operation::LookupPair { to, ref entries, keys: [row, column] } => {
                     at!(to) = entries[row.index(registers) * (column.size as usize + 1) + column.index(registers)];

@@ -3,7 +3,8 @@
 use super::Rule;
 use crate::model::{Code, Problem, Span, quoted};
 
-const DECLARATIONS: [&str; 20] = [
+const DECLARATIONS: [&str; 21] = [
+    "team",
     "card",
     "house",
     "players",
@@ -25,7 +26,7 @@ const DECLARATIONS: [&str; 20] = [
     "description",
     "layout",
 ];
-const PLANS: [&str; 20] = [
+const PLANS: [&str; 26] = ["on", "gives", "tell", "create", "destroy", "pick",
     "if",
     "option",
     "choose",
@@ -53,6 +54,12 @@ pub fn wanted(rule: Rule) -> Option<&'static str> {
     Some(match rule {
         Rule::wanted_advice => "advice or `}`",
         Rule::wanted_as => "`as`",
+        Rule::wanted_at_random => "`at random`",
+        Rule::wanted_code_point => "`code point`",
+        Rule::wanted_event => "an event's name",
+        Rule::wanted_family => "`]`",
+        Rule::wanted_range => "a range, such as `1..seats`,",
+        Rule::wanted_result => "`;` and the value that uses this `let`",
         Rule::wanted_before => "`before`",
         Rule::wanted_bracket => "`,` or `]`",
         Rule::wanted_by => "`by`",

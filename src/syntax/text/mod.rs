@@ -66,7 +66,8 @@ const OPERATORS: [(&str, &str, Level); 17] = [
 ];
 
 /// Each query's first word, and its kind in JSON.
-const QUERIES: [(&str, &str); 9] = [
+const QUERIES: [(&str, &str); 10] = [
+    ("sort", "sort"),
     ("any", "some"),
     ("every", "every"),
     ("no", "none"),

@@ -98,10 +98,10 @@ impl<'a> Reader<'a> {
     pub fn series(&mut self, pair: Pair<'a>) -> Read {
         let mut items = Vec::new();
         for member in Parts::of(pair) {
-            if member.as_rule() == Rule::number_range {
-                self.number_range(member, &mut items)?;
-            } else {
-                items.push(self.datum(member)?);
+            match member.as_rule() {
+                Rule::number_range => self.number_range(member, &mut items)?,
+                Rule::open_range => items.push(self.open_range(member)?),
+                _ => items.push(self.datum(member)?),
             }
         }
         let span = items.first().zip(items.last()).map_or(Span::default(), |(first, last)| first.span.to(last.span));

@@ -75,8 +75,11 @@ impl<'a> Reader<'a> {
             Rule::call => return self.call(pair),
             Rule::block => ("sequence", vec![("plans", Some(self.list(span, parts, Self::alternatives)?))]),
             Rule::assignment | Rule::let_plan => {
-                let members =
-                    vec![("name", Some(self.label(parts.needed())?)), ("value", Some(self.value(parts.needed())?))];
+                let members = vec![
+                    ("name", Some(self.label(parts.needed())?)),
+                    ("index", self.maybe(parts.optional(Rule::subscript), Self::only_index)?),
+                    ("value", Some(self.value(parts.needed())?)),
+                ];
                 (if rule == Rule::assignment { "set" } else { "let" }, members)
             }
             Rule::if_plan | Rule::while_plan => {
@@ -107,7 +110,35 @@ impl<'a> Reader<'a> {
             Rule::for_plan => {
                 ("for", [&self.binder(parts.needed())?[..], &[("then", Some(self.body(parts.needed())?))]].concat())
             }
-            Rule::exchange => ("exchange", vec![("parameters", Some(self.list(span, parts, Self::value)?))]),
+                        Rule::pick => {
+                ("pick", [&self.binder(parts.needed())?[..], &[("then", Some(self.body(parts.needed())?))]].concat())
+            }
+            Rule::handler | Rule::gives => {
+                let members = vec![
+                    ("name", Some(self.label(parts.needed())?)),
+                    ("parameters", self.maybe(parts.optional(Rule::name_list), Self::names)?),
+                    ("condition", self.maybe(parts.clause(Rule::when), Self::condition)?),
+                    ("value", self.maybe(parts.optional(Rule::expression), Self::value)?),
+                    ("then", self.maybe(parts.next(), Self::body)?),
+                ];
+                (if rule == Rule::handler { "on" } else { "gives" }, members)
+            }
+            Rule::tell => {
+                let (cards, event) = (self.reference(parts.needed())?, parts.needed());
+                let has_parentheses = event.as_str().ends_with(')');
+                let [name, (key, parameters)] = self.invocation(event)?;
+                ("tell", vec![("cards", Some(cards)), name, (key, parameters.filter(|_| has_parentheses))])
+            }
+            Rule::create => {
+                let members = vec![
+                    ("value", Some(self.reference(parts.needed())?)),
+                    ("in", Some(self.reference(parts.needed())?)),
+                    ("face", self.maybe(parts.clause(Rule::face), Self::label)?),
+                ];
+                ("create", members)
+            }
+            Rule::destroy => ("destroy", vec![("cards", Some(self.reference(parts.needed())?))]),
+Rule::exchange => ("exchange", vec![("parameters", Some(self.list(span, parts, Self::value)?))]),
             Rule::say => ("say", vec![("parameters", Some(self.list(span, parts, Self::value)?))]),
             Rule::shuffle => ("shuffle", vec![("value", Some(self.reference(parts.needed())?))]),
             Rule::perform => ("perform", vec![("value", Some(self.reference(parts.needed())?))]),
@@ -147,7 +178,20 @@ impl<'a> Reader<'a> {
         Ok(self.term(span, kind, &members))
     }
 
-    fn binders(&mut self, pair: Pair<'a>) -> Read {
+        pub fn names(&mut self, pair: Pair<'a>) -> Read {
+        self.list(self.span(&pair), Parts::of(pair), Self::label)
+    }
+
+    fn only_index(&mut self, subscript: Pair<'a>) -> Read {
+        let mut indices = Parts::of(subscript);
+        match (indices.needed(), indices.next()) {
+            (only, None) => self.value(only),
+            (_, Some(second)) => Err(Problem::new(Code::Syntax, self.span(&second), "a variable takes one index")
+                .help("the counter of a square is found by its pile, as in `mines[board[2, 3]]`")),
+        }
+    }
+
+fn binders(&mut self, pair: Pair<'a>) -> Read {
         self.list(self.span(&pair), Parts::of(pair), |reader, binder| {
             let (span, members) = (reader.span(&binder), reader.binder(binder)?);
             Ok(reader.object(span, &members))

@@ -59,11 +59,12 @@ impl<'a> Reader<'a> {
             Rule::card => table.member("cards", self.label(parts.needed())?, self.card(span, parts)?),
             Rule::house => table.single.push([self.word("house", span), self.list(span, parts, Self::placement)?]),
             Rule::player_list => {
-                for name in parts {
-                    let name = self.label(name)?;
-                    table.member("players", name, self.tree.list(name.span, &[]));
+                while let Some(name) = self.maybe(parts.next(), Self::label)? {
+                    let seats = self.maybe(parts.optional(Rule::open_range), Self::open_range)?;
+                    table.member("players", name, seats.unwrap_or_else(|| self.tree.list(name.span, &[])));
                 }
             }
+            Rule::team => table.member("teams", self.label(parts.needed())?, self.list(span, parts, Self::label)?),
             Rule::player | Rule::pile => {
                 let section = if rule == Rule::player { "players" } else { "piles" };
                 table.member(section, self.label(parts.needed())?, self.list(span, parts, Self::placement)?);
@@ -78,15 +79,15 @@ impl<'a> Reader<'a> {
             }
             Rule::variable => {
                 let name = self.label(parts.needed())?;
+                if let Some(index) = self.maybe(parts.clause(Rule::kept_for), Self::label)? {
+                    table.member("indexed", name, index);
+                }
                 table.member("variables", name, self.maybe(parts.next(), Self::value)?.unwrap_or(Item::null(span)));
             }
             Rule::value_definition | Rule::plan_definition => {
                 let name = self.label(parts.needed())?;
-                let parameters = parts
-                    .optional(Rule::name_list)
-                    .map(|names| self.list(span, Parts::of(names), Self::label))
-                    .transpose()?;
-                let value = self.maybe(parts.optional(Rule::expression), Self::value)?;
+                let parameters = parts.optional(Rule::name_list).map(|names| self.list(span, Parts::of(names), Self::label)).transpose()?;
+let value = self.maybe(parts.optional(Rule::expression), Self::value)?;
                 let plan = self.maybe(parts.next(), Self::body)?;
                 table.member(
                     "definitions",
@@ -105,7 +106,12 @@ impl<'a> Reader<'a> {
             }
             Rule::include => table.item("include", self.label(parts.needed())?),
             Rule::deck => table.item("include", self.deck(span, parts)?),
-            Rule::order => table.member("order", self.label(parts.needed())?, self.series(parts.needed())?),
+            Rule::order => {
+                let (field, order) = (self.label(parts.needed())?, parts.needed());
+                let is_listed = order.as_rule() == Rule::series;
+                let order = if is_listed { self.series(order)? } else { self.word("codePoint", self.span(&order)) };
+                table.member("order", field, order);
+            }
             Rule::setting => {
                 let (name, default) = (self.label(parts.needed())?, self.datum(parts.needed())?);
                 let among = self.maybe(parts.optional(Rule::series), Self::series)?;
@@ -231,8 +237,13 @@ impl<'a> Reader<'a> {
             }
             None => vec![self.word("deck", span), self.label(parts.needed())?],
         };
-        for mut clause in parts.map(Parts::of) {
-            members.extend([self.label(clause.needed())?, self.datum(clause.needed())?]);
+        for clause in parts {
+            let (span, rule, mut parts) = (self.span(&clause), clause.as_rule(), Parts::of(clause));
+            members.extend(match rule {
+                Rule::where_clause => [self.word("condition", span), self.condition(parts.needed())?],
+                Rule::computed_copies => [self.word("copies", span), self.primary(parts.needed())?],
+                _ => [self.label(parts.needed())?, self.datum(parts.needed())?],
+            });
         }
         Ok(self.tree.object(span, &members))
     }

@@ -49,7 +49,14 @@ impl<'a> Reader<'a> {
         ])
     }
 
-    pub fn applied(&mut self, span: Span, kind: &'static str, parameters: &[Item]) -> Item {
+        /// A range whose ends may be settings.
+    pub fn open_range(&mut self, pair: Pair<'a>) -> Read {
+        let span = self.span(&pair);
+        let ends = Parts::of(pair).map(|end| self.primary(end)).collect::<Read<Vec<_>>>()?;
+        Ok(self.applied(span, "range", &ends))
+    }
+
+pub fn applied(&mut self, span: Span, kind: &'static str, parameters: &[Item]) -> Item {
         let parameters = self.tree.list(span, parameters);
         self.term(span, kind, &[("parameters", Some(parameters))])
     }
@@ -105,12 +112,17 @@ impl<'a> Reader<'a> {
             return Ok(self.applied(start.to(operand.span), kind, &[operand]));
         }
         let mut name = (first.as_rule() == Rule::name).then(|| first.clone());
+        let gift_follows = |parts: &mut Parts<'a>| parts.peek().is_some_and(|next| next.as_rule() == Rule::gift);
         let mut base =
-            if name.is_some() && Self::key_follows(parts) { Item::null(start) } else { self.primary(first)? };
+            if name.is_some() && (Self::key_follows(parts) || gift_follows(parts)) { Item::null(start) } else { self.primary(first)? };
         loop {
             if Self::key_follows(parts) {
                 let holder = self.maybe(name.take(), Self::label)?.unwrap_or(base);
                 base = self.field(start, holder, parts)?;
+            } else if let Some(gift) = parts.optional(Rule::gift) {
+                let (span, holder) = (start.to(self.span(&gift)), self.maybe(name.take(), Self::label)?.unwrap_or(base));
+                let [name, parameters] = self.invocation(gift)?;
+                base = self.term(span, "gift", &[name, ("value", Some(holder)), parameters]);
             } else if let Some(subscript) = parts.optional(Rule::subscript) {
                 let span = start.to(self.span(&subscript));
                 let indices = Parts::of(subscript).map(|index| self.value(index));
@@ -162,7 +174,7 @@ impl<'a> Reader<'a> {
         Ok(self.term(span, "field", &[("path", Some(path)), ("value", Some(holder))]))
     }
 
-    fn primary(&mut self, pair: Pair<'a>) -> Read {
+    pub fn primary(&mut self, pair: Pair<'a>) -> Read {
         let span = self.span(&pair);
         let (rule, written, mut parts) = (pair.as_rule(), pair.as_str(), Parts::of(pair.clone()));
         Ok(match rule {
@@ -185,7 +197,12 @@ impl<'a> Reader<'a> {
                 let parameters = parts.map(|part| self.value(part)).collect::<Read<Vec<_>>>()?;
                 self.applied(span, "conditional", &parameters)
             }
-            Rule::query => {
+                        Rule::letting => {
+                let (name, value) = (self.label(parts.needed())?, self.value(parts.needed())?);
+                let result = self.value(parts.needed())?;
+                self.term(span, "let", &[("name", Some(name)), ("value", Some(value)), ("result", Some(result))])
+            }
+Rule::query => {
                 let word = parts.needed().as_str();
                 let kind = QUERIES.iter().find(|(known, _)| *known == word).map_or("", |(_, kind)| kind);
                 let [name, collection, condition] = self.binder(parts.needed())?;
@@ -222,9 +239,13 @@ impl<'a> Reader<'a> {
 
     /// A call of a definition or a named plan.
     pub fn call(&mut self, pair: Pair<'a>) -> Read {
+        let (span, members) = (self.span(&pair), self.invocation(pair)?);
+        Ok(self.term(span, "call", &members))
+    }
+
+    /// The `name` and `parameters` of `name(arguments)`.
+    pub fn invocation(&mut self, pair: Pair<'a>) -> Read<[(&'static str, Option<Item>); 2]> {
         let (span, mut parts) = (self.span(&pair), Parts::of(pair));
-        let name = self.label(parts.needed())?;
-        let parameters = self.list(span, parts, Self::value)?;
-        Ok(self.term(span, "call", &[("name", Some(name)), ("parameters", Some(parameters))]))
+        Ok([("name", Some(self.label(parts.needed())?)), ("parameters", Some(self.list(span, parts, Self::value)?))])
     }
 }

@@ -135,7 +135,23 @@ impl<'a> Writer<'a> {
                     + self.arena.intersperse(values(), self.text(",") + self.arena.softline()).nest(INDENT)
             }
             "flip" => self.text("turn ") + self.reference(plan.at("cards")) + face(),
-            "set" => self.name(plan.at("name")) + " = " + self.value(plan.at("value")),
+            "set" => {
+                let index = self.clause(plan, "index", "", |writer, index| writer.value(index).brackets());
+                self.name(plan.at("name")) + index + " = " + self.value(plan.at("value"))
+            }
+            "on" => self.ability(plan) + self.when(plan, "when ") + " " + self.body(plan.at("then")),
+            "gives" => self.ability(plan) + " =" + self.continued(self.value(plan.at("value"))),
+            "tell" => {
+                let arguments = |writer: Self, list| writer.list("(", list, ")", Self::value);
+                let head = self.text("tell ") + self.reference_at(plan.at("cards"), Level::Or, false);
+                head + " " + self.event(plan.at("name")) + self.clause(plan, "parameters", "", arguments)
+            }
+            "create" => {
+                let card = self.reference_at(plan.at("value"), Level::Suffix, false);
+                self.text("create ") + card + " in " + self.reference(plan.at("in")) + face()
+            }
+            "destroy" => self.text("destroy ") + self.reference(plan.at("cards")),
+            "pick" => self.text("pick ") + self.binder(plan, "name", true) + " at random " + self.body(plan.at("then")),
             "let" => self.text("let ") + self.name(plan.at("name")) + " = " + self.value(plan.at("value")),
             "score" => {
                 self.text("score ") + self.value(plan.at("value")) + self.clause(plan, "player", " for ", Self::scorer)
@@ -166,7 +182,18 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn trick(self, plan: Node<'a>) -> Doc<'a> {
+        /// `on name(parameters)`, or the same with `gives`.
+    fn ability(self, plan: Node<'a>) -> Doc<'a> {
+        let parameters = self.clause(plan, "parameters", "", |writer, names| writer.list("(", names, ")", Self::label));
+        self.text(plan.kind()) + " " + self.label(plan.at("name")) + parameters
+    }
+
+    /// After a value, a bare `is` would be the operator.
+    fn event(self, event: Node<'a>) -> Doc<'a> {
+        self.text(if event.characters() == "is" { quote("is") } else { name(event.characters()) })
+    }
+
+fn trick(self, plan: Node<'a>) -> Doc<'a> {
         let head = plan.get("party").map_or(self.text("trick "), |party| self.subject(party) + " tricks ");
         let counterparty = plan.at("counterparty");
         let (first, second) = match counterparty.items().collect::<Vec<_>>()[..] {

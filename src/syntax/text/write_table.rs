@@ -7,8 +7,8 @@ use super::{
     writer::{Doc, INDENT, WIDTH, Writer, label, quote, render},
 };
 use crate::{
-    model::{Node, Shape, Span},
-    syntax::{Form, comments::Comments},
+    model::{Map, Node, Set, Shape, Span},
+    syntax::{Form, comments::Comments, outline::is_open_range},
 };
 
 /// One item or member of the table's key `section`, or the whole of its value.
@@ -19,6 +19,8 @@ struct Entry<'t> {
     value: Node<'t>,
     span: Span,
     whole: bool,
+    /// What a variable is kept for each of.
+    index: Option<Node<'t>>,
 }
 
 pub fn write_table(table: Node<'_>, comments: Comments<'_>, from: Form) -> String {
@@ -86,17 +88,24 @@ fn advice_keyword(text: &str) -> usize {
 
 fn entries(table: Node<'_>) -> Vec<Entry<'_>> {
     let mut entries = Vec::new();
-    for (name, value) in table.members() {
+    let variables: Set<&str> = table.at("variables").members().map(|(name, _)| name.characters()).collect();
+    let mut indices: Map<&str, Node<'_>> = table.at("indexed").members().map(|(name, by)| (name.characters(), by)).collect();
+    // Each index is written with its variable, if this file declares them all.
+    if !indices.keys().all(|name| variables.contains(name)) {
+        indices.clear();
+    }
+    for (name, value) in table.members().filter(|(name, _)| name.characters() != "indexed" || indices.is_empty()) {
         let (section, count) = (name.characters(), entries.len());
         let mut add = |key: Node<'_>, value, whole| {
             let span = Span { start: key.span().start, end: Node::span(value).end.max(key.span().end) };
-            entries.push(Entry { section, key: table.tree.node(key.item), value, span, whole });
+            let index = indices.get(key.characters()).copied().filter(|_| section == "variables");
+ entries.push(Entry { section, key: table.tree.node(key.item), value, span, whole, index });
         };
         match section {
-            "cards" | "players" | "piles" | "zones" | "variables" | "definitions" | "settings" => {
+            "cards" | "players" | "piles" | "zones" | "variables" | "definitions" | "settings" | "teams" => {
                 value.members().for_each(|(key, value)| add(key, value, false));
             }
-            "order" if value.members().all(|(_, values)| values.items().len() > 0) => {
+            "order" if value.members().all(|(_, values)| values.items().len() > 0 || values.is(Shape::Text)) => {
                 value.members().for_each(|(key, value)| add(key, value, false))
             }
             "include" | "plans" | "tests" | "invariants" | "advice" | "charges" => {
@@ -106,7 +115,7 @@ fn entries(table: Node<'_>) -> Vec<Entry<'_>> {
         }
         if entries.len() == count {
             let span = Span { start: name.span().start, end: value.span().end };
-            entries.push(Entry { section, key: name, value, span, whole: true });
+            entries.push(Entry { section, key: name, value, span, whole: true, index: None });
         }
     }
     entries.sort_by_key(|entry| entry.span.start);
@@ -115,7 +124,7 @@ fn entries(table: Node<'_>) -> Vec<Entry<'_>> {
 
 impl<'a> Writer<'a> {
     fn declaration(self, group: &[Entry<'a>]) -> Doc<'a> {
-        let Entry { section, key, value, whole, .. } = group[0];
+        let Entry { section, key, value, whole, index, .. } = group[0];
         if whole {
             return self.whole(section, value);
         }
@@ -125,15 +134,22 @@ impl<'a> Writer<'a> {
         match section {
             "cards" if value.is(Shape::Object) => self.text("card ") + self.label(key) + self.card(value, " "),
             "cards" => self.text("card ") + self.label(key) + " = " + self.datum(value),
-            "players" if value.items().len() == 0 => self.text("players ") + all(&|entry| self.label(entry.key)),
+            "players" if value.items().len() == 0 => {
+                let seats = |range: Node<'a>| is_open_range(range).then(|| self.open_range(range).brackets());
+                self.text("players ") + all(&|entry| self.label(entry.key) + seats(entry.value))
+            }
+            "teams" => self.text("team ") + self.label(key) + ": " + self.placements(value),
             "players" => self.text("player ") + self.label(key) + " holds " + self.placements(value),
             "piles" => self.text("pile ") + pile_name(key.characters()) + " holds " + self.placements(value),
             "zones" => {
                 self.text("piles ")
                     + all(&|entry| self.label(entry.key) + self.axes(entry.value) + self.keeping(entry.value))
             }
-            "variables" if value.is(Shape::Null) => self.text("var ") + self.label(key),
-            "variables" => self.text("var ") + self.label(key) + " = " + self.value(value),
+            "variables" => {
+                let head = self.text("var ") + self.label(key) + index.map(|index| self.label(index).brackets());
+                head + (!value.is(Shape::Null)).then(|| self.text(" = ") + self.value(value))
+            }
+            "order" if value.is(Shape::Text) => self.text("order ") + self.label(key) + " by code point",
             "definitions" => self.definition(key, value),
             "order" => self.text("order ") + self.label(key) + ": " + self.series(value),
             "settings" => {
@@ -177,11 +193,6 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// The rest of a declaration, on its line or, if it is long, on the next.
-    fn continued(self, rest: Doc<'a>) -> Doc<'a> {
-        (self.arena.line() + rest).nest(INDENT).group()
-    }
-
     fn whole(self, section: &'a str, value: Node<'a>) -> Doc<'a> {
         match section {
             "house" => self.text("house ") + self.placements(value),
@@ -189,7 +200,7 @@ impl<'a> Writer<'a> {
             "$schema" => self.text("schema ") + self.value(value),
             "title" | "description" => self.text(section) + " " + self.value(value),
             "version" | "current" | "index" | "seed" | "draws" | "deal" | "set" | "faceDown" | "scores" | "outcome"
-            | "history" | "layout" | "ordered" | "waiting" => self.text(section) + " " + self.datum(value),
+            | "history" | "layout" | "ordered" | "waiting" | "counters" | "picks" => self.text(section) + " " + self.datum(value),
             _ => self.text(quote(section)) + " " + self.datum(value),
         }
     }
@@ -218,7 +229,7 @@ impl<'a> Writer<'a> {
         match axis.items().collect::<Vec<_>>()[..] {
             [] => self.name(axis),
             // Without brackets of its own this would name a field.
-            [only] if !only.is(Shape::Number) => self.datum(axis),
+            [only] if !only.is(Shape::Number) && !is_open_range(only) => self.datum(axis),
             _ => self.series(axis),
         }
     }
@@ -258,13 +269,13 @@ impl<'a> Writer<'a> {
         };
         let clauses =
             deck.members().filter(|(key, _)| !matches!(key.characters(), "deck" | "product")).map(|(key, value)| {
-                let written = if key.characters() == "into" && value.characters().ends_with(']') {
-                    self.text(pile_name(value.characters()))
-                } else {
-                    self.datum(value)
-                };
-                self.text(" ") + key.characters() + " " + written
-            });
+                match key.characters() {
+                    "condition" => self.text(" where ") + self.condition(value),
+                    "copies" if value.is(Shape::Object) => self.text(" copies ") + self.value(value).parens(),
+                    "into" if value.characters().ends_with(']') => self.text(" into ") + pile_name(value.characters()),
+                    key => self.text(" ") + key + " " + self.datum(value),
+                }
+});
         self.text("deck ") + source + self.arena.concat(clauses)
     }
 

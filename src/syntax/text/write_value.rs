@@ -26,7 +26,7 @@ fn level(node: Node<'_>) -> Level {
         "not" if parameters(node)[0].kind() == "contains" => Level::Comparison,
         "not" => Level::Not,
         "negate" => Level::Negation,
-        "conditional" | "run" => Level::Query,
+        "conditional" | "run" | "let" => Level::Query,
         kind if QUERIES.iter().any(|(_, query)| *query == kind) => Level::Query,
         _ => operator(node).map_or(Level::Suffix, |(_, level)| level),
     }
@@ -93,6 +93,11 @@ impl<'a> Writer<'a> {
             "literal" => self.text("literal") + self.datum(node.at("value")).parens(),
             "suit" | "rank" | "field" => self.field(node),
             "index" => self.index(&operands),
+            "gift" => {
+                let holder = self.reference_at(node.at("value"), Level::Suffix, false);
+                holder + "." + self.label(node.at("name")) + self.list("(", node.at("parameters"), ")", Self::value)
+            }
+            "let" => self.letting(node, last).group(),
             "contains" => self.membership(&operands, " in "),
             "not" if operands[0].kind() == "contains" => self.membership(&parameters(operands[0]), " not in "),
             "not" => self.text("not ") + self.operand(operands[0], Level::Not, last),
@@ -108,7 +113,7 @@ impl<'a> Writer<'a> {
             _ => match (operator(node), QUERIES.iter().find(|(_, query)| *query == kind)) {
                 (Some((sign, level)), _) => self.chain(kind, &operands, sign, level, last),
                 (_, Some((word, _))) => {
-                    let joiner = if matches!(kind, "least" | "greatest") { "by " } else { "of " };
+                    let joiner = if matches!(kind, "least" | "greatest" | "sort") { "by " } else { "of " };
                     let head = self.text(*word) + " " + self.binder(node, "name", node.get("value").is_none());
                     let value =
                         node.get("value").map(|value| (self.arena.line() + joiner + self.value(value)).nest(INDENT));
@@ -119,7 +124,28 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn conditional(self, operands: &[Node<'a>], last: bool) -> Doc<'a> {
+        fn letting(self, node: Node<'a>, last: bool) -> Doc<'a> {
+        let head = self.text("let ") + self.name(node.at("name")) + " =" + self.continued(self.value(node.at("value")));
+        let result = node.at("result");
+        let rest = if result.kind() == "let" { self.letting(result, last) } else { self.operand(result, Level::Query, last) };
+        head + ";" + self.arena.line() + rest
+    }
+
+    /// The rest of a declaration, on its line or, if it is long, on the next.
+    pub fn continued(self, rest: Doc<'a>) -> Doc<'a> {
+        (self.arena.line() + rest).nest(INDENT).group()
+    }
+
+    /// Each end is a number or a name, or else in parentheses.
+    pub fn open_range(self, range: Node<'a>) -> Doc<'a> {
+        let end = |end: Node<'a>| {
+            let is_bare = end.is(Shape::Number) || (end.kind() == "name" && is_name(end.at("name").characters()));
+            if is_bare { self.value(end) } else { self.value(end).parens() }
+        };
+        self.arena.intersperse(range.at("parameters").items().map(end), "..")
+    }
+
+fn conditional(self, operands: &[Node<'a>], last: bool) -> Doc<'a> {
         let head = self.text("if ") + self.operand(operands[0], Level::Query, true);
         let then = (self.arena.line() + "then " + self.operand(operands[1], Level::Query, true)).group();
         let otherwise = match operands[2].kind() {

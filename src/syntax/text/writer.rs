@@ -5,7 +5,7 @@ use pretty::{Arena, DocAllocator, DocBuilder};
 use super::{Rule, is_whole, is_word};
 use crate::{
     model::{Node, Shape, Span, Tree},
-    syntax::{comments::Comments, write_string},
+    syntax::{comments::Comments, outline::is_open_range, write_string},
 };
 
 pub type Doc<'a> = DocBuilder<'a, Arena<'a>>;
@@ -211,6 +211,7 @@ impl<'a> Writer<'a> {
         let pieces = runs.flat_map(|run| run.chunks(if run.len() < 3 { 1 } else { run.len() }));
         let write = |piece: &[Node<'a>]| match piece {
             [low, .., high] => self.text(format!("{}..{}", low.characters(), high.characters())),
+            _ if is_open_range(piece[0]) => self.open_range(piece[0]),
             _ => self.datum(piece[0]),
         };
         self.separated(pieces.map(|piece| (piece[0].span().to(piece[piece.len() - 1].span()), piece)), true, write)

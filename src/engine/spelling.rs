@@ -1,0 +1,144 @@
+//! How moves are spelled. A card is its id, with its pile or its place there if another move would read the same.
+
+use std::fmt;
+
+use super::{
+    faults::Names,
+    typing::{Part, join_words},
+};
+use crate::{
+    check::Answer,
+    model::{Map, Tag, Value},
+    run::{self, Moves, Program},
+    state::State,
+};
+
+/// A legal move. Its `Display` is what [`Table::play`](super::Table::play) takes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Move {
+    /// The option's name, then its arguments. A subset is a word for each of its items.
+    pub words: Vec<String>,
+    /// The type of the value that must follow the words, if this is a question with no finite domain.
+    pub answer: Option<Answer>,
+    /// The question, if this answers one that has a prompt.
+    pub prompt: Option<String>,
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let blank = self.answer.map_or("", |answer| if answer == Answer::Text { " <text>" } else { " <number>" });
+        write!(formatter, "{}{blank}", join_words(&self.words))
+    }
+}
+
+/// A card's id at one argument of the moves that have the same ids throughout, and perhaps its pile too.
+type Site = (usize, usize, u32, Option<usize>);
+
+/// Spells the moves of one decision.
+pub struct Speller<'t, 'm> {
+    names: Names<'t, 'm>,
+    program: &'m Program,
+    /// A number for each way in which moves read by their ids alone, and how many do.
+    readings: Map<(&'m str, Vec<Value>), (usize, usize)>,
+    /// The first card met at each site, and whether any other there differs from it.
+    sites: Map<Site, (u32, bool)>,
+}
+
+/// A list's items, or any other value alone.
+fn items<'v>(state: &'v State, value: &'v Value) -> &'v [Value] {
+    if value.tag() == Tag::List { state.pool.items(*value) } else { std::slice::from_ref(value) }
+}
+
+impl<'t, 'm> Speller<'t, 'm> {
+    pub fn new(names: Names<'t, 'm>, program: &'m Program, legal: &Moves) -> Self {
+        let mut speller = Self { names, program, readings: Map::default(), sites: Map::default() };
+        legal.iter().filter(|_| names.state.layout().has_copies).for_each(|played| speller.meet(played));
+        speller
+    }
+
+    fn reading(&self, played: run::Move<'_>) -> (&'m str, Vec<Value>) {
+        let (option, state, mut ids) = (&self.program.options[played.option()], self.names.state, Vec::new());
+        for (argument, is_subset) in option.parts_among(played.arguments()) {
+            let start = ids.len();
+            ids.extend(items(state, &argument).iter().map(|&item| state.by_id(item)));
+            if is_subset {
+                ids[start..].sort_unstable();
+            }
+            ids.push(Value::MISSING);
+        }
+        (&option.name, ids)
+    }
+
+    fn meet(&mut self, played: run::Move<'_>) {
+        let (state, next) = (self.names.state, self.readings.len());
+        let (reading, count) = self.readings.entry(self.reading(played)).or_insert((next, 0));
+        *count += 1;
+        for (position, argument) in self.program.spelled(played).enumerate() {
+            for card in items(state, &argument).iter().filter_map(|&item| state.as_card(item)) {
+                let (definition, zone) = (state.definition(card), state.zone_of(card));
+                let (first, differs) = self.sites.entry((*reading, position, definition, None)).or_insert((card, false));
+                *differs |= state.zone_of(*first) != zone;
+                if zone.is_some() {
+                    let (first, differs) = self.sites.entry((*reading, position, definition, zone)).or_insert((card, false));
+                    *differs |= !state.are_interchangeable(*first, card);
+                }
+            }
+        }
+    }
+
+    /// What may follow a card's id: its pile, and the place there of the lowest copy that is just like it.
+    fn whereabouts(&self, card: u32) -> Option<[String; 2]> {
+        let (state, zone) = (self.names.state, self.names.state.zone_of(card)?);
+        let position = state.cards(zone).position(|other| state.are_interchangeable(card, other))?;
+        Some([format!("@{}", self.names.rules.zones.name(zone)), format!("@{}", position + 1)])
+    }
+
+    fn word(&self, value: Value, reading: Option<usize>, position: usize) -> String {
+        let (state, word) = (self.names.state, self.names.word(value));
+        let Some((reading, card)) = reading.zip(state.as_card(value)) else { return word };
+        let differs = |zone| self.sites.get(&(reading, position, state.definition(card), zone)).is_some_and(|site| site.1);
+        let needed = [None, state.zone_of(card)].map(differs);
+        let parts = self.whereabouts(card).into_iter().flatten().zip(needed);
+        parts.filter(|(_, is_needed)| *is_needed).fold(word, |word, (part, _)| word + &part)
+    }
+
+    pub fn spell(&self, played: run::Move<'_>) -> Move {
+        let (option, state) = (&self.program.options[played.option()], self.names.state);
+        let shared = (!self.readings.is_empty()).then(|| self.readings.get(&self.reading(played))).flatten();
+        let reading = shared.filter(|(_, count)| *count > 1).map(|&(reading, _)| reading);
+        let mut words = vec![option.name.clone()];
+        for (position, (argument, is_subset)) in option.parts_among(played.arguments()).enumerate() {
+            let each = items(state, &argument).iter().map(|&item| self.word(item, reading, position));
+            match argument.tag() {
+                Tag::List if !is_subset => words.push(format!("[{}]", each.collect::<Vec<_>>().join(","))),
+                _ => words.extend(each),
+            }
+        }
+        let answer = option.free.filter(|_| played.0.last() == Some(&Value::MISSING));
+        words.truncate(words.len() - usize::from(answer.is_some()));
+        Move { words, answer, prompt: option.prompt.clone() }
+    }
+
+    /// The ways in which each word of a move may be typed.
+    pub fn ways_to_type(&self, played: run::Move<'_>) -> Vec<Part> {
+        let (option, state) = (&self.program.options[played.option()], self.names.state);
+        let ways = |&value: &Value| match (value, state.as_card(value)) {
+            (Value::TRUE, _) => ["true", "yes", "y"].map(str::to_owned).into(),
+            (Value::FALSE, _) => ["false", "no", "n"].map(str::to_owned).into(),
+            (_, Some(card)) => {
+                let [pile, place] = self.whereabouts(card).filter(|_| state.layout().has_copies).unwrap_or_default();
+                let names = [self.names.word(value), self.names.label(state.definition(card))];
+                let mut endings = vec![String::new(), pile.clone() + &place, pile, place];
+                endings.dedup();
+                names.iter().flat_map(|name| endings.iter().map(move |ending| format!("{name}{ending}"))).collect()
+            }
+            (_, None) => vec![self.names.word(value)],
+        };
+        let mut parts = vec![Part::Word(vec![option.name.clone()])];
+        for (argument, is_subset) in option.parts_among(played.arguments()) {
+            let each = items(state, &argument).iter().map(ways);
+            if is_subset { parts.push(Part::AnyOrder(each.collect())) } else { parts.extend(each.map(Part::Word)) }
+        }
+        parts
+    }
+}
