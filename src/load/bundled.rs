@@ -21,9 +21,10 @@ pub fn games() -> &'static [Game] {
 }
 
 /// Rules that many games share.
-const RULES: [(&str, &str); 2] = [
-    ("drawing", include_str!("../../examples/rules/drawing.coupes")),
-    ("trick-taking", include_str!("../../examples/rules/trick-taking.coupes")),
+const RULES: [(&str, &str); 3] = [
+    ("drawing", include_str!("rules/drawing.coupes")),
+    ("melds", include_str!("rules/melds.coupes")),
+    ("trick-taking", include_str!("rules/trick-taking.coupes")),
 ];
 
 /// All that a table may include by name, with its source.

@@ -176,7 +176,11 @@ impl<'a> Writer<'a> {
             }
             "for" => self.text("for ") + self.binder(plan, "name", true) + " " + self.body(plan.at("then")),
             "while" => self.text("while ") + self.condition(plan.at("condition")) + " " + self.body(plan.at("then")),
-            "call" => self.call(plan, &[&VERBS[..], &["turn"]].concat()),
+            "call" => {
+                // The ending `draw` is never followed by a parenthesis.
+                let taken: Vec<&str> = VERBS.into_iter().filter(|&verb| verb != "draw").chain(["turn"]).collect();
+                self.call(plan, &taken)
+            }
             "again" => self.text("again") + self.clause(plan, "card", " ", Self::name),
             _ => self.text(kind) + self.clause(plan, "value", " ", Self::reference),
         }
