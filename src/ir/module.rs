@@ -104,7 +104,9 @@ pub struct OptionFacts {
     pub free: Option<Answer>,
     pub prompt: Option<String>,
     pub looks_ahead: bool,
-    /// If that depends on a card that it performs: which argument that is, and whether each plan, and then none, needs it.
+    /// Whether it is a way through for any look that meets it.
+    pub is_safe: bool,
+    /// If looking ahead depends on a card that it performs: which argument that is, and whether each plan, and then none, needs it.
     pub risky_plans: Option<(usize, Vec<bool>)>,
     /// What [`Control::Ahead`] starts as when it is looked through.
     pub ahead: Value,

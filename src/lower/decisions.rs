@@ -364,9 +364,10 @@ impl<'a> Lowerer<'a> {
             roles.push(Role::Carried);
         }
         self.pass_arguments(roles.len());
-        let (Context { outlooks, may_fail_after, is_tried, .. }, (body, entry)) =
+        let (Context { outlooks, may_fail_after, may_fail_ever, is_tried, .. }, (body, entry)) =
             (menu.context, self.code.entry(menu.frame));
-        let looks_ahead = outlooks.of(&offer.body, Decisions::AreTried).may_fail_with(may_fail_after);
+        let outlook = outlooks.of(&offer.body, Decisions::AreTried);
+        let looks_ahead = outlook.may_fail_with(may_fail_after);
         let risks = |(position, binder): (usize, &Binder)| {
             Some((carried.len() + position, outlooks.risks_of_performing(&offer.body, binder.item, may_fail_after)?))
         };
@@ -381,6 +382,7 @@ impl<'a> Lowerer<'a> {
             free,
             prompt,
             looks_ahead,
+ is_safe: free.is_some() || !outlook.may_fail_with(may_fail_ever),
             risky_plans,
             ahead,
             span: plan.span,

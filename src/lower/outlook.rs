@@ -144,7 +144,8 @@ impl<'r> Outlooks<'r> {
     fn is_sure(&self, part: &Plan) -> bool {
         match &part.action {
             Action::Offer(offer) => {
-                let is_always_offered = offer.parameters.is_empty() && offer.condition.constant() == Some(Value::TRUE);
+                let has_arguments = offer.parameters.is_empty() || self.supplies.are_enough_for(part);
+ let is_always_offered = has_arguments && offer.condition.constant() == Some(Value::TRUE);
                 is_always_offered && (offer.free.is_some() || !self.may_fail(&offer.body))
             }
             Action::Sequence { plans } | Action::Choose { plans, .. } | Action::Otherwise { alternatives: plans } => {

@@ -24,6 +24,8 @@ pub struct Context<'o> {
     pub outlooks: &'o Outlooks<'o>,
     /// Whether what follows it can fail before it has got through.
     pub may_fail_after: bool,
+    /// The same, were every later decision tried too.
+    pub may_fail_ever: bool,
     /// Whether it is in an alternative of an `otherwise` that has another after it.
     pub is_tried: bool,
     /// Where a failure goes, if it is sure to have changed nothing.
@@ -38,6 +40,7 @@ impl Context<'_> {
         let decisions = if self.is_tried { Decisions::AreTried } else { Decisions::End };
         Self {
             may_fail_after: self.outlooks.of(plan, decisions).may_fail_with(self.may_fail_after),
+            may_fail_ever: self.outlooks.of(plan, Decisions::AreTried).may_fail_with(self.may_fail_ever),
             restart: None,
             ..self
         }

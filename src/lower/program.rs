@@ -136,6 +136,7 @@ impl Lowerer<'_> {
             let context = Context {
                 outlooks,
                 may_fail_after: false,
+ may_fail_ever: false,
                 is_tried: false,
                 fallback: None,
                 restart: may_restart.then_some(start),
@@ -187,7 +188,7 @@ fn routine(
             Routine::Plan(plan) => self.plan(
                 plan,
                 &mut scope,
-                Context { outlooks, may_fail_after, is_tried, fallback: None, restart: None },
+                Context { outlooks, may_fail_after, may_fail_ever: true, is_tried, fallback: None, restart: None },
             ),
             Routine::Value(term) => {
                 let term = self.written_out(term, &mut scope);

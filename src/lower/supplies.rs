@@ -1,7 +1,7 @@
 //! What piles are sure to hold, so that a counted move which a guard has provided for is not looked through.
 
 use crate::{
-    check::{Action, Binder, Comparison, Expression, Function, Kinds, Plan, Query, Relation, Routine, Rules, Term},
+    check::{Action, Binder, Comparison, Expression, Function, Kinds, Library, Plan, Query, Relation, Routine, Rules, Term},
     model::{Set, Value, descend},
 };
 
@@ -11,7 +11,7 @@ const MOST_FACTS: usize = 16;
 /// Piles, each with the least number of cards that it holds.
 type Facts<'r> = Vec<(&'r Term, i64)>;
 
-/// The counted moves and the picks that cannot be short of cards.
+/// The counted moves, picks and options that cannot be short of cards.
 pub struct Supplies<'r> {
     rules: &'r Rules,
     /// By their addresses.
@@ -25,8 +25,8 @@ impl<'r> Supplies<'r> {
         supplies
     }
 
-    pub fn are_enough_for(&self, transfer: &Plan) -> bool {
-        self.supplied.contains(&std::ptr::from_ref(transfer).addr())
+    pub fn are_enough_for(&self, plan: &Plan) -> bool {
+        self.supplied.contains(&std::ptr::from_ref(plan).addr())
     }
 
     /// Turns what is so before a plan into what is so after it.
@@ -50,13 +50,15 @@ impl<'r> Supplies<'r> {
                 self.follow_guarded(body, [], &mut own, facts);
             }
             Action::Pick { binder, body } => {
-                let is_unconditional = binder.condition.constant() == Some(Value::TRUE);
-                if is_unconditional && (self.has_items(&binder.list) || least_in(&binder.list, facts) > 0) {
+                if self.has_an_item(binder, facts) {
                     self.supplied.insert(std::ptr::from_ref(plan).addr());
                 }
                 descend(|| self.follow(body, facts));
             }
             Action::Offer(offer) => {
+                if offer.parameters.iter().all(|binder| self.has_an_item(binder, facts)) {
+                    self.supplied.insert(std::ptr::from_ref(plan).addr());
+                }
                 let guards = offer.parameters.iter().map(|binder| &binder.condition).chain([&offer.condition]);
                 self.follow_guarded(&offer.body, guards, &mut facts.clone(), facts);
             }
@@ -97,15 +99,18 @@ impl<'r> Supplies<'r> {
         after.clear();
     }
 
-        fn has_items(&self, list: &Term) -> bool {
-        match &list.expression {
-            Expression::Constant(items) => !self.rules.pool.items(*items).is_empty(),
+        fn has_an_item(&self, Binder { list, condition, .. }: &Binder, facts: &Facts<'r>) -> bool {
+        let has_items = match &list.expression {
+            Expression::Constant(items) if list.kinds() == Kinds::LIST => !self.rules.pool.items(*items).is_empty(),
             Expression::Range { low, high } => whole(low).zip(whole(high)).is_some_and(|(low, high)| low <= high),
-            _ => false,
-        }
+            // With any size, there is the empty one.
+            Expression::Library { function: Library::Choices, parts } => parts[1].kinds() == Kinds::BOOLEAN,
+            _ => least_in(list, facts) > 0,
+        };
+        has_items && condition.constant() == Some(Value::TRUE)
     }
 
-/// Whether each turn of a loop over piles takes cards only from its own.
+    /// Whether each turn of a loop over piles takes cards only from its own.
     fn leaves_later_piles_alone(&self, binder: &Binder, body: &Plan) -> bool {
         let is_family = self.rules.zones.families.iter().any(|family| Some(family.value) == binder.list.constant());
         let takes_from_another = |plan: &Plan| match &plan.action {

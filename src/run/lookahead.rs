@@ -1,10 +1,10 @@
 //! Looking for one way through a plan, and leaving the table as it was.
 
-use super::{Faulted, Machine, Move, Program, Rejection, program::Halt};
+use super::{Faulted, Machine, Move, Program, Rejection, offers::Group, program::Halt};
 use crate::{
     ir::{Control, DecisionFacts},
     model::{Code, Span, Value, descend, limits},
-    state::Point,
+    state::{Point, State},
 };
 
 /// The operations that trying one move counts as, beside its own.
@@ -28,39 +28,41 @@ impl Program {
     fn sift(&self, machine: &mut Machine, decision: &DecisionFacts) -> Faulted<()> {
         machine.check_move_count(decision.span);
         machine.take_fault()?;
-        if decision.looks_ahead && self.has_a_risky_move(machine) {
-            let (mut offers, mut failing) = (machine.spare_list(), Vec::new());
-            machine.list_moves(&mut offers);
-            for (number, offer) in offers.iter().enumerate() {
-                let is_risky = self.is_risky(machine, offer.option(), |position| offer.arguments()[position]);
-                if is_risky && !self.gets_through(machine, offer)? {
-                    failing.push(number);
-                }
-            }
-            machine.offer_all_but(&offers, &failing);
-            machine.spare(offers);
+        if decision.looks_ahead {
+            self.drop_failures(machine)?;
         }
         if decision.may_repeat && machine.move_count() > 1 { self.drop_repeats(machine) } else { Ok(()) }
     }
 
-/// Whether a move's plan could fail.
+/// Takes out of the machine's moves those after which the plan cannot get through.
     #[inline]
-    fn is_risky(&self, machine: &Machine, option: usize, argument: impl Fn(usize) -> Value) -> bool {
-        let (option, state) = (&self.options[option], &machine.state);
-        let is_risky_card = |(position, risks): &(usize, Vec<bool>)| {
-            let plan = state.as_card(argument(*position)).map(|card| self.plan_of[state.definition(card) as usize]);
-            plan.is_none_or(|plan| risks[(plan as usize).min(risks.len() - 1)])
-        };
-        option.looks_ahead && option.free.is_none() && option.risky_plans.as_ref().is_none_or(is_risky_card)
+    fn drop_failures(&self, machine: &mut Machine) -> Faulted<()> {
+        let mut start = machine.offers_start;
+        while let Some(group) = machine.group_at(start) {
+            let (option, next) = (&self.options[group.option], start + group.length());
+            if option.looks_ahead && option.free.is_none() {
+                for last in group.last_arguments() {
+                    let group = machine.group_at(start).expect("looking ahead keeps the offers");
+                    if self.is_risky(&machine.state, group, last) {
+                        let (played, bit) = (group.with(last), group.bit(last));
+                        if !self.gets_through(machine, Move(&played))? {
+                            machine.withdraw(start, bit);
+                        }
+                    }
+                }
+            }
+            start = next;
+        }
+        Ok(())
     }
 
+    /// Whether a move could fail, going by the plan of the card that it performs.
     #[inline]
-    fn has_a_risky_move(&self, machine: &Machine) -> bool {
-        machine.groups().any(|group| {
-            let mut lasts = group.last_arguments();
-            lasts.any(|last| {
-                self.is_risky(machine, group.option, |position| *group.words.get(1 + position).unwrap_or(&last))
-            })
+    fn is_risky(&self, state: &State, group: Group<'_>, last: Value) -> bool {
+        self.options[group.option].risky_plans.as_ref().is_none_or(|(position, risks)| {
+            let card = state.as_card(*group.words.get(1 + position).unwrap_or(&last));
+            let plan = card.map(|card| self.plan_of[state.definition(card) as usize]);
+            plan.is_none_or(|plan| risks[(plan as usize).min(risks.len() - 1)])
         })
     }
 
@@ -88,11 +90,9 @@ impl Program {
     /// Whether an alternative of an `otherwise` has a way to its end. It may be asked while offers are being listed.
     #[inline(never)]
     pub(super) fn probe(&self, machine: &mut Machine, tag: Value, inside: Point) -> Faulted<bool> {
-        let (mut offers, notes) = (machine.spare_list(), machine.note_count());
-        machine.list_moves(&mut offers);
+        let notes = machine.note_count();
         let found = self.seek(machine, inside, [Control::Probe, Control::ProbeCalls], tag, Span::default())?;
-        machine.offer_all_but(&offers, &[]);
-        machine.spare(offers);
+        
         // Why an alternative failed is worth telling. One that did not is about to be run again.
         machine.with_log(|log| log.notes.truncate(if found { notes } else { usize::MAX }));
         Ok(found)
@@ -108,7 +108,7 @@ impl Program {
         machine.set_control(goal[0], tag);
         let calls = machine.state.count_call(0);
         machine.set_control(goal[1], Value(calls as i64));
-        let found = self.look(machine, point, span);
+        let found = machine.aside(|machine| self.look(machine, point, span));
         machine.state.rewind(&mark);
         machine.state.set_recording(was_recording);
         machine.work[..STEERING].copy_from_slice(&steering);
@@ -155,21 +155,30 @@ impl Program {
         machine.check_move_count(decision.span);
         machine.spend(machine.move_count(), decision.span);
         machine.take_fault()?;
-        let (mut offers, mark, ahead) = (machine.spare_list(), machine.state.mark(), machine.control(Control::Ahead));
-        machine.list_moves(&mut offers);
-        machine.lookahead += 1;
-        let mut found = Ok(offers.iter().any(|offer| self.options[offer.option()].free.is_some()));
-        for offer in offers.iter() {
-            if !matches!(found, Ok(false)) {
-                break;
-            }
-            machine.state.rewind(&mark);
-            machine.set_control(Control::Ahead, ahead);
-            let body = self.pass(machine, offer);
-            found = descend(|| self.look(machine, body, decision.span));
+        if machine.groups().any(|group| group.last_arguments().next().is_some() && self.options[group.option].is_safe) {
+            return Ok(true);
         }
+        machine.lookahead += 1;
+        let found = self.try_each(machine, decision.span);
         machine.lookahead -= 1;
-        machine.spare(offers);
         found
+    }
+
+    fn try_each(&self, machine: &mut Machine, span: Span) -> Faulted<bool> {
+        let (mut start, mark, ahead) = (machine.offers_start, machine.state.mark(), machine.control(Control::Ahead));
+        while let Some(group) = machine.group_at(start) {
+            let next = start + group.length();
+            for last in group.last_arguments() {
+                let played = machine.group_at(start).expect("looking ahead keeps the offers").with(last);
+                machine.state.rewind(&mark);
+                machine.set_control(Control::Ahead, ahead);
+                let body = self.pass(machine, Move(&played));
+                if machine.aside(|machine| descend(|| self.look(machine, body, span)))? {
+                    return Ok(true);
+                }
+            }
+            start = next;
+        }
+        Ok(false)
     }
 }

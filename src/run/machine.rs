@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Fault, Log, Moves, moves::Met};
+use super::{Fault, Log, moves::Met};
 use crate::{
     check::Rules,
     ir::Control,
@@ -19,12 +19,13 @@ pub struct Machine {
     pub rules: Arc<Rules>,
     /// The controls, the arguments, and then the offers of the last decision that was listed.
     pub(super) work: Vec<Value>,
-    pub(super) offers_start: usize,
+    pub(super) arguments_end: usize,
+    /// While a way is looked for, the offers of the decisions before lie below this.
+ pub(super) offers_start: usize,
     /// The interpreter's registers, which end with the constants of one program.
     pub(super) registers: Vec<Value>,
     pub(super) prepared_for: u64,
-    /// Lists of moves that are not in use, kept for their room.
-    pub(super) spare_lists: Vec<Moves>,
+    /// Lists that are not in use, kept for their room.
     pub(super) spare_met: Vec<Met>,
     pub(super) spare_numbers: Vec<u32>,
     /// How many decisions ahead a way is being looked for, and whether one went as far as it may.
@@ -46,10 +47,11 @@ impl Machine {
             state,
             rules,
             work: vec![Value(0); Control::COUNT],
-            offers_start: Control::COUNT,
+            arguments_end: Control::COUNT,
+ offers_start: Control::COUNT,
             registers: Vec::new(),
             prepared_for: 0,
-            spare_lists: Vec::new(),
+            
             spare_met: Vec::new(),
             spare_numbers: Vec::new(),
             lookahead: 0,

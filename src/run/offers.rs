@@ -3,10 +3,12 @@
 //! They are in groups that differ only in their last argument. A group is its mask, the value that bit 0 stands for,
 //! its option with its own length, and then its player and other arguments.
 
+use smallvec::SmallVec;
+
 use super::{Machine, Moves};
 use crate::{
     ir::Control,
-    model::{Code, Span, Value, bits, limits},
+    model::{Code, Span, Tag, Value, bits, limits},
     state::Counted,
 };
 
@@ -46,9 +48,16 @@ impl Group<'_> {
         1 << (last.0 - self.first.0)
     }
 
+    /// The words of its move with this last argument.
+    #[inline]
+    pub fn with(self, last: Value) -> SmallVec<[Value; 8]> {
+        [Value(self.option as i64)].into_iter().chain(self.words.iter().copied()).chain([last]).collect()
+    }
+
     #[inline(always)]
-    pub fn last_arguments(self) -> impl Iterator<Item = Value> {
-        bits(self.mask).map(move |bit| Value(self.first.0 + bit as i64))
+    pub fn last_arguments(self) -> impl Iterator<Item = Value> + use<> {
+        let first = self.first.0;
+        bits(self.mask).map(move |bit| Value(first + bit as i64))
     }
 }
 
@@ -128,26 +137,21 @@ impl Machine {
         }
     }
 
-    /// Offers these moves and no others, leaving out some by their numbers, which are in order.
-    #[inline]
-    pub(super) fn offer_all_but(&mut self, moves: &Moves, mut left_out: &[usize]) {
-        self.clear_offers();
-        for (number, played) in moves.iter().enumerate() {
-            if left_out.first() == Some(&number) {
-                left_out = &left_out[1..];
-                continue;
-            }
-            let (&last, words) = played.0[1..].split_last().expect("a move has an argument");
-            let group = self.add_group(heading(played.option(), words.len()), last, 1);
-            group.iter_mut().zip(words).for_each(|(place, &word)| *place = word);
-        }
+    /// Does something that may list moves of its own, and keeps those that the machine has.
+    #[inline(always)]
+    pub(super) fn aside<T>(&mut self, act: impl FnOnce(&mut Self) -> T) -> T {
+        let (end, count) = (self.control(Control::OffersEnd), self.control(Control::MoveCount));
+        let start = std::mem::replace(&mut self.offers_start, end.index());
+        let result = act(self);
+        self.offers_start = start;
+        self.work[Control::OffersEnd as usize..=Control::MoveCount as usize].copy_from_slice(&[end, count]);
+        result
     }
 
     /// Whose decision it is: the player of its first move.
     pub fn decider(&self) -> Option<usize> {
-        let player = self.work.get(self.offers_start + HEAD).filter(|_| self.move_count() > 0);
-        player.and_then(|player| player.as_index(crate::model::Tag::Zone))
-    }
+        self.groups().find(|group| group.mask != 0)?.words[0].as_index(Tag::Zone)
+}
 
     /// Passes one of the moves' arguments to its option's body, and gives that option.
     #[inline(always)]
@@ -168,15 +172,4 @@ impl Machine {
         }
     }
 
-    /// An empty list, to be handed back with [`Machine::spare`].
-    #[inline]
-    pub(super) fn spare_list(&mut self) -> Moves {
-        self.spare_lists.pop().unwrap_or_default()
     }
-
-    #[inline]
-    pub(super) fn spare(&mut self, mut moves: Moves) {
-        moves.truncate(0);
-        self.spare_lists.push(moves);
-    }
-}

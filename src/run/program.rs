@@ -97,7 +97,8 @@ impl Program {
     fn install(&self, machine: &mut Machine) {
         machine.prepared_for = self.identity;
         machine.registers.clone_from(&self.registers);
-        machine.offers_start = Control::COUNT + self.argument_count;
+        machine.arguments_end = Control::COUNT + self.argument_count;
+ machine.offers_start = machine.arguments_end;
         machine.work.resize(machine.work.len().max(machine.offers_start + 64), Value(0));
         machine.clear_offers();
     }

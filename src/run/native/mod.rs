@@ -48,7 +48,7 @@ impl Native {
     /// Compiles for machines that are laid out as this one is. If that cannot be done, the interpreter serves.
     pub fn compile(function: &Function, machine: &Machine) -> Option<Self> {
         let target = TARGET.as_ref()?;
-        let (layout, least_work) = (*machine.state.layout(), machine.offers_start);
+        let (layout, least_work) = (*machine.state.layout(), machine.arguments_end);
         let card_count = if layout.grows { 0 } else { machine.state.card_count() };
         let bounds = translate::Bounds { layout, card_count, work: least_work };
         let mut context = Context::for_function(translate::translate(function, bounds, &**target));
