@@ -75,7 +75,8 @@ impl<'t> Resolver<'t, '_> {
             let (noun, verb) = if key.0 == AbilityKind::Gift { ("gift", "asked") } else { ("handler", "told") };
             let (name, taken, given) = (quoted(key.1), plural(count(odd), "parameter"), arguments.len());
             let message = format!("this {noun} takes {taken}, and {name} is {verb} with {given}");
-            self.problems.add(Problem::new(Code::Type, odd.at("name").span(), message).also(span, format!("{verb} here")));
+            self.problems
+                .add(Problem::new(Code::Type, odd.at("name").span(), message).also(span, format!("{verb} here")));
             return Vec::new();
         }
         let plans: Vec<usize> = plans.keys().copied().collect();
@@ -205,7 +206,9 @@ impl<'t> Resolver<'t, '_> {
                 if let Some(variable) = resolver.card_counter(name) {
                     Some(resolver.counter(variable, this.clone(), span))
                 } else if resolver.is_given(name) {
-                    Some(resolver.gift(this.clone(), name, Vec::new(), span, |_, _| Term::literal(Value::MISSING, span)))
+                    Some(
+                        resolver.gift(this.clone(), name, Vec::new(), span, |_, _| Term::literal(Value::MISSING, span)),
+                    )
                 } else {
                     let (function, ..) = function?;
                     let is_a_field = resolver.is_a_field(name);

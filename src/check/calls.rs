@@ -32,7 +32,9 @@ impl<'t> Resolver<'t, '_> {
         if found.is_none() {
             let own =
                 self.definitions.iter().filter(|(_, body)| body.get(wanted.key()).is_some()).map(|(name, _)| *name);
-            let known = own.chain(FUNCTIONS.into_iter().chain(["count"]).chain(library::names()).filter(|_| wanted == Wanted::Value));
+            let known = own.chain(
+                FUNCTIONS.into_iter().chain(["count"]).chain(library::names()).filter(|_| wanted == Wanted::Value),
+            );
             let noun = if wanted == Wanted::Plan { "plan" } else { "function" };
             self.problems.add(Problem::unknown(noun, name.characters(), name.span(), known));
         }

@@ -67,14 +67,16 @@ impl Catalogue {
         catalogue
     }
 
-        /// In a table that creates cards, any that is not in the house may come to lie in a pile.
+    /// In a table that creates cards, any that is not in the house may come to lie in a pile.
     pub fn allow_tokens(&mut self, table: Node<'_>) {
         let mut is_token = vec![true; self.entries.len()];
-        nested_cards(table.at("house"), &mut |card| self.find(card).into_iter().for_each(|card| is_token[card] = false));
+        nested_cards(table.at("house"), &mut |card| {
+            self.find(card).into_iter().for_each(|card| is_token[card] = false)
+        });
         self.dealt.iter_mut().zip(is_token).for_each(|(is_dealt, is_token)| *is_dealt |= is_token);
     }
 
-fn hash(hasher: &impl BuildHasher, key: Node<'_>) -> u64 {
+    fn hash(hasher: &impl BuildHasher, key: Node<'_>) -> u64 {
         key.text().map_or_else(|| hasher.hash_one(key), |id| hasher.hash_one(id))
     }
 

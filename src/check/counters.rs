@@ -30,7 +30,12 @@ impl<'t> Resolver<'t, '_> {
             }
             match self.variables.get_mut(name.characters()) {
                 Some((variable, _)) => variable.index = Some(index),
-                None => self.problems.add(Problem::unknown("variable", name.characters(), name.span(), self.variables.keys())),
+                None => self.problems.add(Problem::unknown(
+                    "variable",
+                    name.characters(),
+                    name.span(),
+                    self.variables.keys(),
+                )),
             }
             self.needs_format_2 = true;
         }
@@ -91,7 +96,9 @@ impl<'t> Resolver<'t, '_> {
             return index;
         }
         let message = format!("{}, and this is {found}", self.kept_for(variable));
-        self.mistake(Problem::new(Code::Type, index.span, message).also(self.variables[variable].0.span, "declared here"))
+        self.mistake(
+            Problem::new(Code::Type, index.span, message).also(self.variables[variable].0.span, "declared here"),
+        )
     }
 
     /// The mistake of using a counter as if it were one value.

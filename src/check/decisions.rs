@@ -32,7 +32,8 @@ impl<'t> Resolver<'t, '_> {
                 Action::Sequence { .. } | Action::If { .. } | Action::For { .. } | Action::Otherwise { .. } => {
                     pending.extend(plan.inner_plans().into_iter().rev());
                 }
-                Action::Call(super::Call { recursive: false, .. }) | Action::Perform(super::Performance { recursive: false, .. }) => {
+                Action::Call(super::Call { recursive: false, .. })
+                | Action::Perform(super::Performance { recursive: false, .. }) => {
                     let new = plan.callees().into_iter().filter(|&routine| called.insert(routine));
                     pending.extend(new.filter_map(|routine| self.routines.all[routine].plan()));
                 }

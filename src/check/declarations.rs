@@ -30,7 +30,8 @@ pub fn check<House>(
     let zones = Zones::new(table, &cards, &mut pool, problems);
     let fields = Fields::new(table, &cards, &mut pool, problems);
     check_declared_names(table, &zones, problems);
-    let variable = |name: Node<'_>| (Variable { of: Type::NONE, order: None, index: None, span: name.span() }, Type::NONE);
+    let variable =
+        |name: Node<'_>| (Variable { of: Type::NONE, order: None, index: None, span: name.span() }, Type::NONE);
     let resolver = Resolver {
         settings: settings(table, requested, &mut pool, problems),
         table,
@@ -174,7 +175,9 @@ impl<'t> Resolver<'t, '_> {
         let earlier =
             changes.filter(|change| change.kind() == "set").map(|change| (change.at("variable"), change.at("was")));
         let mut constants = OrderedMap::default();
-        for (name, node) in self.written_counters().into_iter().chain(self.table.at("variables").members()).chain(earlier) {
+        for (name, node) in
+            self.written_counters().into_iter().chain(self.table.at("variables").members()).chain(earlier)
+        {
             self.scope = Scope { is_saved_value: true, ..Scope::default() };
             let term = self.value(node);
             if let Some((variable, opening)) = self.variables.get_mut(name.characters()) {
@@ -240,7 +243,7 @@ impl<'t> Resolver<'t, '_> {
         unreachable!("types that allow anything cannot grow")
     }
 
-        /// Arguments of which nothing is known, for each parameter of a definition or an ability.
+    /// Arguments of which nothing is known, for each parameter of a definition or an ability.
     pub fn any_arguments(&self, callee: Node<'t>) -> Vec<Term> {
         let anything = Term::local(super::Local::THIS, Type::ANY, self.table.span());
         vec![anything; callee.at("parameters").items().len()]

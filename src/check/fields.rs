@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::{Catalogue, Type, Zones, catalogue::member};
 use crate::model::{
-    Code, Map, Node, OrderedMap, OrderedSet, Pool, Problem, Problems, Shape, Span, Tag, Value, comparable, quoted, same_name,
+    Code, Map, Node, OrderedMap, OrderedSet, Pool, Problem, Problems, Shape, Span, Tag, Value, comparable, quoted,
+    same_name,
 };
 
 /// A field's values, from least to greatest.
@@ -73,7 +74,8 @@ impl<'t> Fields<'t> {
                 }
             }
             let (field, is_by_code_point) = (field.characters(), listed.is(Shape::Text));
-            let values = if is_by_code_point { sorted_texts(table, field, cards, pool) } else { values.into_keys().collect() };
+            let values =
+                if is_by_code_point { sorted_texts(table, field, cards, pool) } else { values.into_keys().collect() };
             Order { field: field.to_owned(), values: Arc::new(values), is_by_code_point }
         };
         let orders = table.at("order").members().map(order).collect();

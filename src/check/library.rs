@@ -63,7 +63,9 @@ impl Resolver<'_, '_> {
             "length" => self.of_text(Library::Length, vec![first], Type::NUMBER, span),
             "number" => self.of_text(Library::Number, vec![first], Type::NUMBER, span),
             "lowerCase" => self.of_text(Library::LowerCase, vec![first], Type::TEXT, span),
-            "split" => self.of_text(Library::Split, vec![first, second(Value::MISSING)], Type::list(Type::TEXT.own), span),
+            "split" => {
+                self.of_text(Library::Split, vec![first, second(Value::MISSING)], Type::list(Type::TEXT.own), span)
+            }
             "startsWith" => self.of_text(Library::StartsWith, vec![first, second(Value::MISSING)], Type::BOOLEAN, span),
             _ => unreachable!("the library has no function {name}"),
         }
@@ -96,7 +98,8 @@ impl Resolver<'_, '_> {
         let list = self.expect(list, Kinds::LIST | Kinds::ZONE);
         let sizes = if sizes.span == span { sizes } else { self.expect(sizes, Kinds::NUMBER | Kinds::LIST) };
         let kinds = list.of.member().own.kinds;
-        let subset = Sort { subset_of: if kinds == Kinds::NONE { Kinds::ANY } else { kinds }, ..Sort::any(Kinds::LIST) };
+        let subset =
+            Sort { subset_of: if kinds == Kinds::NONE { Kinds::ANY } else { kinds }, ..Sort::any(Kinds::LIST) };
         Term::library(Library::Subsets, vec![list, sizes], Type::list(subset), span)
     }
 

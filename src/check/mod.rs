@@ -27,6 +27,8 @@ pub use declarations::check;
 pub use fields::{Column, Order};
 pub use plan::{Action, Answer, Case, Counsel, Ending, Offer, Performance, Plan, Route};
 pub use rules::{Advice, Carriers, Charge, LooseEnd, Routine, Rules};
-pub use term::{Arithmetic, Binder, Call, Comparison, Expression, Function, HouseFact, Library, Local, Query, Relation, Term};
+pub use term::{
+    Arithmetic, Binder, Call, Comparison, Expression, Function, HouseFact, Library, Local, Query, Relation, Term,
+};
 pub use types::{Kinds, Sort, Type};
 pub use zones::{Family, Index, Zones};

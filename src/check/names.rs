@@ -46,8 +46,13 @@ impl<'t> Resolver<'t, '_> {
             _ if self.problems.is_full() => return self.mistake(Problem::new(Code::UnknownName, span, "")),
             _ => {}
         }
-        let mut known: Vec<&str> =
-            self.scope.locals.iter().map(|(name, _)| *name).chain(self.variables.keys().chain(self.teams.keys()).copied()).collect();
+        let mut known: Vec<&str> = self
+            .scope
+            .locals
+            .iter()
+            .map(|(name, _)| *name)
+            .chain(self.variables.keys().chain(self.teams.keys()).copied())
+            .collect();
         if !wants_place {
             known.extend(BUILT_IN[..3].iter().chain(self.settings.keys()).chain(self.definitions.keys()));
             known.extend(self.symbols().iter().take(5_000).copied().collect::<Vec<_>>());

@@ -201,7 +201,9 @@ impl Plan {
             | Action::Destroy { cards: only }
             | Action::Let { value: only, .. } => vec![only],
             Action::Set { index, value, .. } => index.iter().chain([value]).collect(),
-            Action::Perform(Performance { card, event, .. }) => [card].into_iter().chain(event.iter().flatten()).collect(),
+            Action::Perform(Performance { card, event, .. }) => {
+                [card].into_iter().chain(event.iter().flatten()).collect()
+            }
             Action::Move { cards: first, to: second, .. }
             | Action::Exchange { first, second }
             | Action::Create { card: first, to: second, .. }

@@ -210,10 +210,14 @@ impl<'t> Resolver<'t, '_> {
         let (declared, name) = (self.variables[variable].0, self.table.tree.source(span));
         if declared.of.own.kinds.excludes(Kinds::LIST) {
             let message = format!("{} is one value, so it takes no index", quoted(name.trim_matches('"')));
-            let help = format!("to keep one for each player or card, declare `var {name}[players]` or `var {name}[cards]`");
-            return self.mistake(Problem::new(Code::Type, number.span, message).also(declared.span, "declared here").help(help));
+            let help =
+                format!("to keep one for each player or card, declare `var {name}[players]` or `var {name}[cards]`");
+            return self.mistake(
+                Problem::new(Code::Type, number.span, message).also(declared.span, "declared here").help(help),
+            );
         }
-        let (list, of) = (Term::new(Expression::Variable(variable), declared.of, span), declared.of.items.join(item.of.own));
+        let (list, of) =
+            (Term::new(Expression::Variable(variable), declared.of, span), declared.of.items.join(item.of.own));
         let (span, number) = (number.span, self.expect(number, Kinds::NUMBER));
         self.needs_format_2 = true;
         Term::library(Library::Replace, vec![list, number, item], Type::list(of), span)

@@ -1,7 +1,9 @@
 //! The scope, and all else that is kept while plans and values are resolved.
 
 use super::{Catalogue, Function, Kinds, Local, Routine, Term, Type, Zones, fields::Fields, rules::Variable};
-use crate::model::{Code, Map, Node, OrderedMap, OrderedSet, Pool, Problem, Problems, Set, Span, Value, descend, limits};
+use crate::model::{
+    Code, Map, Node, OrderedMap, OrderedSet, Pool, Problem, Problems, Set, Span, Value, descend, limits,
+};
 
 pub struct Resolver<'t, 'p> {
     pub table: Node<'t>,
@@ -61,7 +63,10 @@ pub enum Callee {
     /// One of the cards' plans.
     Card(usize),
     /// One of the abilities, as a plan has it.
-    Ability { ability: usize, plan: usize },
+    Ability {
+        ability: usize,
+        plan: usize,
+    },
 }
 
 /// Where a plan stands among decisions.
@@ -134,13 +139,13 @@ impl<'t> Resolver<'t, '_> {
         local
     }
 
-        /// A local with no name, and the term that reads it.
+    /// A local with no name, and the term that reads it.
     pub fn unnamed(&mut self, of: Type, span: Span) -> (Local, Term) {
         let local = self.fresh_local();
         (local, Term::local(local, of, span))
     }
 
-pub fn scoped<T>(&mut self, resolve: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn scoped<T>(&mut self, resolve: impl FnOnce(&mut Self) -> T) -> T {
         let count = self.scope.locals.len();
         let result = resolve(self);
         self.scope.locals.truncate(count);

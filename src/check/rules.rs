@@ -135,7 +135,7 @@ impl Rules {
         self.variables.get_index(variable).map_or("", |(name, _)| name)
     }
 
-        /// The variables that each copy of a card has, in the order of their slots.
+    /// The variables that each copy of a card has, in the order of their slots.
     pub fn card_counters(&self) -> impl Iterator<Item = usize> {
         let is_of_cards = |variable: &Variable| matches!(variable.index, Some(Index::Cards { .. }));
         self.variables.values().enumerate().filter(move |(_, variable)| is_of_cards(variable)).map(|(number, _)| number)
@@ -149,7 +149,7 @@ impl Rules {
         })
     }
 
-/// Every plan that is written anywhere.
+    /// Every plan that is written anywhere.
     pub fn all_plans(&self) -> impl Iterator<Item = &Plan> {
         self.routines.iter().filter_map(Routine::plan)
     }

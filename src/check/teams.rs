@@ -17,7 +17,9 @@ impl<'t> Resolver<'t, '_> {
                         self.problems.add(Problem::twice(format!("the team of {}", quoted(word)), first, span))
                     }
                     Some(seat) => seats.push(Value::zone(seat)),
-                    None => self.problems.add(Problem::unknown("player", word, span, self.zones.all.keys().take(players))),
+                    None => {
+                        self.problems.add(Problem::unknown("player", word, span, self.zones.all.keys().take(players)))
+                    }
                 }
             }
             let team = self.pool.list(&seats);
@@ -25,7 +27,8 @@ impl<'t> Resolver<'t, '_> {
             self.teams.insert(name.characters(), team);
             self.needs_format_2 = true;
         }
-        let own = |(seat, team): (usize, Value)| if team.exists() { team } else { self.pool.list(&[Value::zone(seat)]) };
+        let own =
+            |(seat, team): (usize, Value)| if team.exists() { team } else { self.pool.list(&[Value::zone(seat)]) };
         teams.into_iter().enumerate().map(own).collect()
     }
 
@@ -41,7 +44,8 @@ impl<'t> Resolver<'t, '_> {
             return Action::Score { points, player: self.not_a_pile(player) };
         }
         self.needs_format_2 = true;
-        let ((local, each), (item, player)) = (self.unnamed(points.of, points.span), self.unnamed(list.of.member(), list.span));
+        let ((local, each), (item, player)) =
+            (self.unnamed(points.of, points.span), self.unnamed(list.of.member(), list.span));
         let body = Plan::new(Action::Score { points: each, player: self.not_a_pile(player) }, span).into();
         let binder = Binder { item, list, condition: Term::literal(Value::TRUE, span) };
         let plans = [Action::Let { local, value: points }, Action::For { binder, body }];

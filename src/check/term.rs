@@ -347,7 +347,7 @@ impl Term {
         Self::condition(Expression::Relation { relation, left: left.into(), right: right.into() }, span)
     }
 
-        pub fn conditional(condition: Self, then: Self, otherwise: Self, span: Span) -> Self {
+    pub fn conditional(condition: Self, then: Self, otherwise: Self, span: Span) -> Self {
         let of = then.of.join(otherwise.of);
         let (condition, then, otherwise) = (condition.into(), then.into(), otherwise.into());
         Self::new(Expression::Conditional { condition, then, otherwise }, of, span)
@@ -371,7 +371,7 @@ impl Term {
         }
     }
 
-/// A function of this term, which stands in its place.
+    /// A function of this term, which stands in its place.
     pub fn apply(self, function: Function, of: Type) -> Self {
         let span = self.span;
         Self::new(Expression::Unary { function, operand: self.into() }, of, span)

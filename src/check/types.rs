@@ -74,7 +74,8 @@ pub struct Sort {
 }
 
 impl Sort {
-    pub const NONE: Self = Self { kinds: Kinds::NONE, low: Value(i64::MAX), high: Value(i64::MIN), ..Self::any(Kinds::NONE) };
+    pub const NONE: Self =
+        Self { kinds: Kinds::NONE, low: Value(i64::MAX), high: Value(i64::MIN), ..Self::any(Kinds::NONE) };
 
     pub const fn any(kinds: Kinds) -> Self {
         Self { kinds, low: Value(i64::MIN), high: Value(i64::MAX), order: None, subset_of: Kinds::NONE }
@@ -89,11 +90,11 @@ impl Sort {
         (self.kinds == Kinds::NUMBER && self.low.is_integer()).then_some((self.low.0, self.high.0))
     }
 
-        pub const fn is_subset(self) -> bool {
+    pub const fn is_subset(self) -> bool {
         self.subset_of.0 != 0
     }
 
-pub fn between(low: Value, high: Value) -> Self {
+    pub fn between(low: Value, high: Value) -> Self {
         Self { low, high, ..Self::any(Kinds::of(low) | Kinds::of(high)) }
     }
 
@@ -120,8 +121,7 @@ pub struct Type {
 impl Type {
     pub const NONE: Self = Self { own: Sort::NONE, items: Sort::NONE };
     pub const ANY: Self = Self::any(Kinds::ANY);
-    pub const BOOLEAN: Self =
-        Self::one(Sort { low: Value::FALSE, high: Value::TRUE, ..Sort::any(Kinds::BOOLEAN) });
+    pub const BOOLEAN: Self = Self::one(Sort { low: Value::FALSE, high: Value::TRUE, ..Sort::any(Kinds::BOOLEAN) });
     pub const NUMBER: Self = Self::any(Kinds::NUMBER);
     pub const CARD: Self = Self::any(Kinds::CARD);
     pub const ZONE: Self = Self::any(Kinds::ZONE);

@@ -1,8 +1,8 @@
 //! Resolves values, and checks their types.
 
 use super::{
-    Arithmetic, Binder, Expression, Function, HouseFact, Kinds, Library, Query, Sort, Term, Type, calls::Wanted, library,
-    resolver::Resolver,
+    Arithmetic, Binder, Expression, Function, HouseFact, Kinds, Library, Query, Sort, Term, Type, calls::Wanted,
+    library, resolver::Resolver,
 };
 use crate::{
     model::{Code, Node, Problem, Shape, Span, Tag, Value, comparable, plural, quoted},
@@ -101,7 +101,8 @@ impl<'t> Resolver<'t, '_> {
             "call" => {
                 let arguments = node.at("parameters").items().map(|argument| self.value(argument)).collect();
                 let name = node.at("name").characters();
-                let is_own = self.definitions.get(name).is_some_and(|definition| definition.get("parameters").is_some());
+                let is_own =
+                    self.definitions.get(name).is_some_and(|definition| definition.get("parameters").is_some());
                 if !is_own && library::names().any(|known| known == name) {
                     return self.library_call(name, arguments, span);
                 }
@@ -151,7 +152,8 @@ impl<'t> Resolver<'t, '_> {
                 })
             }
             [name] if holder.kinds() == Kinds::CARD && self.card_counter(name).is_some() && !self.is_a_field(name) => {
-                let problem = Problem::new(Code::UnknownName, span, format!("{} is a counter, not a field", quoted(name)));
+                let problem =
+                    Problem::new(Code::UnknownName, span, format!("{} is a counter, not a field", quoted(name)));
                 self.mistake(problem.help(format!("write `{name}[{}]`", self.table.tree.source(holder.span))))
             }
             _ => self.written_field(holder, keys, node),
@@ -333,7 +335,7 @@ impl<'t> Resolver<'t, '_> {
         family(sort.low).zip(family(sort.high)).map_or(Type::ZONE, |(low, high)| Type::one(low.join(high)))
     }
 
-        fn index(&mut self, node: Node<'t>) -> Term {
+    fn index(&mut self, node: Node<'t>) -> Term {
         let (span, mut parts) = (node.span(), node.at("parameters").items());
         let mut next = || parts.next().expect("the schema gives an index two parameters");
         let first = next();
@@ -345,7 +347,9 @@ impl<'t> Resolver<'t, '_> {
             None => self.value(first),
         };
         let indices: Vec<Term> = parts.map(|index| self.value(index)).collect();
-        if let Some(family) = self.family_named(&base).filter(|_| indices.iter().all(|index| index.kinds() != Kinds::LIST)) {
+        if let Some(family) =
+            self.family_named(&base).filter(|_| indices.iter().all(|index| index.kinds() != Kinds::LIST))
+        {
             return self.member(family, indices, span);
         }
         indices.into_iter().fold(base, |list, index| {

@@ -110,7 +110,7 @@ impl Zones {
         name == "players" || self.all.contains_key(name) || self.family_names.contains_key(name)
     }
 
-            /// Where among the piles' counters one lies for a zone, if it is kept for that zone.
+    /// Where among the piles' counters one lies for a zone, if it is kept for that zone.
     #[inline]
     pub fn counter_place(&self, index: Index, zone: usize) -> Option<usize> {
         let Index::Family { family, start } = index else { return None };
@@ -118,7 +118,7 @@ impl Zones {
         piles.contains(&zone).then(|| start + zone - piles.start)
     }
 
-/// Says what a counter is kept for.
+    /// Says what a counter is kept for.
     pub fn kept_for(&self, counter: &str, index: Index) -> String {
         let each = match index {
             Index::Cards { .. } => "card".to_owned(),
@@ -130,7 +130,7 @@ impl Zones {
         format!("{} is kept for each {each}", quoted(counter))
     }
 
-pub fn family_of(&self, zone: usize) -> &Family {
+    pub fn family_of(&self, zone: usize) -> &Family {
         &self.families[self.all[zone].family]
     }
 

@@ -10,7 +10,8 @@ use crate::{
 
 /// The counter that a table names, by its variable and what it is kept for.
 pub fn named(name: Node<'_>, rules: &Rules) -> Result<(usize, Index), Problem> {
-    let found = rules.variables.get_full(name.characters()).and_then(|(number, _, variable)| Some((number, variable.index?)));
+    let found =
+        rules.variables.get_full(name.characters()).and_then(|(number, _, variable)| Some((number, variable.index?)));
     let known = rules.variables.iter().filter(|(_, variable)| variable.index.is_some()).map(|(name, _)| name);
     found.ok_or_else(|| Problem::unknown("counter", name.characters(), name.span(), known))
 }
@@ -19,13 +20,20 @@ pub fn named(name: Node<'_>, rules: &Rules) -> Result<(usize, Index), Problem> {
 pub fn of_pile(name: Node<'_>, pile: Node<'_>, rules: &Rules) -> Result<Holder, Problem> {
     let (index, zone) = (named(name, rules)?.1, zone(pile, rules, false)?);
     rules.zones.counter_place(index, zone).map(Holder::PileCounter).ok_or_else(|| {
-        let message = format!("{}, and this is {}", rules.zones.kept_for(name.characters(), index), quoted(pile.characters()));
+        let message =
+            format!("{}, and this is {}", rules.zones.kept_for(name.characters(), index), quoted(pile.characters()));
         Problem::new(Code::Position, pile.span(), message)
     })
 }
 
 /// Gives each counter its value in the table, or else what its variable holds.
-pub fn read(table: Node<'_>, rules: &Rules, values: &Map<u32, Value>, copies: &mut Finder, state: &mut State) -> Result<(), Problem> {
+pub fn read(
+    table: Node<'_>,
+    rules: &Rules,
+    values: &Map<u32, Value>,
+    copies: &mut Finder,
+    state: &mut State,
+) -> Result<(), Problem> {
     state.open_counters(rules);
     for (name, piles) in table.at("counters").members() {
         let (_, index) = named(name, rules)?;
@@ -65,8 +73,14 @@ impl<'t> Names<'t, '_> {
 
     /// A counter's value for each pile that has it.
     fn of_piles(self, index: Index) -> impl Iterator<Item = (usize, Value)> {
-        let value = move |zone| Some((zone, self.state.held(Holder::PileCounter(self.rules.zones.counter_place(index, zone)?))));
-        let piles = if let Index::Family { family, .. } = index { self.rules.zones.families[family].zones.clone() } else { 0..0 };
+        let value = move |zone| {
+            Some((zone, self.state.held(Holder::PileCounter(self.rules.zones.counter_place(index, zone)?))))
+        };
+        let piles = if let Index::Family { family, .. } = index {
+            self.rules.zones.families[family].zones.clone()
+        } else {
+            0..0
+        };
         piles.filter_map(value)
     }
 
@@ -81,7 +95,9 @@ impl<'t> Names<'t, '_> {
                 values.filter(|&(_, value)| value != state.variable(variable)).collect()
             }
         };
-        let shown = holders.iter().map(|&(holder, value)| format!("{}: {}", self.show(holder, visible), self.show(value, visible)));
+        let shown = holders
+            .iter()
+            .map(|&(holder, value)| format!("{}: {}", self.show(holder, visible), self.show(value, visible)));
         match holders.len() {
             0 => self.show(state.variable(variable), visible),
             _ => format!("{{{}}}", printable(&shown.collect::<Vec<_>>().join(", "))),
@@ -100,7 +116,9 @@ pub fn write<'t>(terms: &mut Terms<'t, '_>) -> Result<Option<Json<'t>>, Problem>
         }
         if let Index::Cards { slot } = index {
             let values = |zone: usize| state.cards(zone).map(move |card| state.counters_of(card)[slot]);
-            for zone in (0..rules.zones.all.len()).filter(|&zone| values(zone).any(|value| value != state.opening_of(slot))) {
+            for zone in
+                (0..rules.zones.all.len()).filter(|&zone| values(zone).any(|value| value != state.opening_of(slot)))
+            {
                 let written = values(zone).map(|value| terms.write(value)).collect::<Result<_, _>>()?;
                 piles.push((rules.zones.name(zone), Json::List(written)));
             }

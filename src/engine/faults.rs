@@ -20,14 +20,14 @@ pub struct Names<'t, 'm> {
 }
 
 impl Names<'_, '_> {
-        pub fn mistake(self, mistake: Mistake) -> Problem {
+    pub fn mistake(self, mistake: Mistake) -> Problem {
         match mistake {
             Mistake::Problem(problem) => problem,
             Mistake::Fault(fault) => self.problem(*fault),
         }
     }
 
-pub fn problem(self, fault: Fault) -> Problem {
+    pub fn problem(self, fault: Fault) -> Problem {
         let mut values = fault.values.iter().map(|&value| match value.tag() {
             Tag::Card | Tag::Zone => quoted(&self.word(value)),
             _ => self.show(value, &|_| true),

@@ -80,7 +80,10 @@ impl Table {
             digest.node(self.root().at(key));
         }
         ["indexed", "teams"].into_iter().filter_map(|key| self.root().get(key)).for_each(|rules| digest.node(rules));
-        counters::write(&mut Terms::new(names, None)).ok().flatten().inspect(|counters| digest.word(&counters.inline()));
+        counters::write(&mut Terms::new(names, None))
+            .ok()
+            .flatten()
+            .inspect(|counters| digest.word(&counters.inline()));
         let mut zones: Vec<&String> = rules.zones.all.keys().collect();
         zones[rules.zones.players()..].sort();
         zones.into_iter().for_each(|name| digest.word(name));

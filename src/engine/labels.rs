@@ -49,11 +49,13 @@ impl Table {
         let (names, play) = (self.names(), &self.shared.play);
         let (live, definition) = (&names.rules.live_labels, names.state.definition(card) as usize);
         let pattern = self.root().at("layout").at("label").text().filter(|_| !live.is_empty())?;
-        let (content, id) = (names.rules.cards.content(names.tree, definition), names.rules.cards.key(names.tree, definition).text());
+        let (content, id) =
+            (names.rules.cards.content(names.tree, definition), names.rules.cards.key(names.tree, definition).text());
         let mut machine = self.machine.without_past();
         let look_up = |name: &str| {
             let function = live.iter().position(|(known, _)| known == name).map(|part| play.labels[part]);
-            let value = function.and_then(|function| play.program.evaluate(&mut machine, function, &[Value::card(card as usize)]).ok());
+            let value = function
+                .and_then(|function| play.program.evaluate(&mut machine, function, &[Value::card(card as usize)]).ok());
             let names = Names { state: &machine.state, ..names };
             match value.filter(|value| value.exists()) {
                 Some(text) if text.tag() == Tag::Text => Some(names.word(text)),

@@ -8,8 +8,9 @@ use std::{
 use super::{
     Shared, Table,
     copies::{Finder, names_an_absent_copy},
+    counters,
     faults::{Names, mid_game},
-    counters, history, position, sizing,
+    history, position, sizing,
 };
 use crate::{
     check::{self, Action, Rules},
@@ -68,12 +69,12 @@ impl<'r> Loader<'r> {
         self
     }
 
-        /// Starts from the position that one of the table's tests gives.
+    /// Starts from the position that one of the table's tests gives.
     pub(crate) fn given(self, test: &str) -> Self {
         Self { given: Some(test.to_owned()), ..self }
     }
 
-/// Loads a file, in the form that its extension gives; or, if there is none, the bundled game of that name.
+    /// Loads a file, in the form that its extension gives; or, if there is none, the bundled game of that name.
     pub fn open(&self, path: impl AsRef<Path>) -> Result<Table, Error> {
         let path = path.as_ref();
         let (bytes, form) = load::read_table(path, self.resolver)?;
@@ -87,20 +88,29 @@ impl<'r> Loader<'r> {
             let (path, mut tree, mut problems) = (path.as_ref(), Tree::default(), Problems::default());
             let file = problems.keep(load::decode(&mut tree, &path.display().to_string(), bytes.into()));
             let loaded = file.and_then(|file| self.load(&mut tree, (file, form), path, &mut problems));
-            match loaded.and_then(|(root, shaping)| Some((root, shaping, self.prepare(&tree, root, backend, &mut problems)?))) {
+            match loaded
+                .and_then(|(root, shaping)| Some((root, shaping, self.prepare(&tree, root, backend, &mut problems)?)))
+            {
                 Some((root, shaping, prepared)) => Ok(self.assemble(tree, root, shaping, prepared, problems.warnings)),
-None => Err(Error::new(&tree, &problems.errors)),
+                None => Err(Error::new(&tree, &problems.errors)),
             }
         })
     }
 
-        fn load(&self, tree: &mut Tree, file: (Span, Form), path: &Path, problems: &mut Problems) -> Option<(Item, OrderedSet<String>)> {
-        let work_out = |tree: &Tree, table: Item, problems: &mut Problems| sizing::work_out(tree, table, &self.settings, problems);
+    fn load(
+        &self,
+        tree: &mut Tree,
+        file: (Span, Form),
+        path: &Path,
+        problems: &mut Problems,
+    ) -> Option<(Item, OrderedSet<String>)> {
+        let work_out =
+            |tree: &Tree, table: Item, problems: &mut Problems| sizing::work_out(tree, table, &self.settings, problems);
         let (root, shaping) = load::load(tree, file, path, self.resolver, &work_out, problems)?;
         Some((self.given.as_ref().map_or(Some(root), |test| load::lay_over(tree, root, test, problems))?, shaping))
     }
 
-fn prepare(&self, tree: &Tree, root: Item, backend: Backend, problems: &mut Problems) -> Option<Prepared> {
+    fn prepare(&self, tree: &Tree, root: Item, backend: Backend, problems: &mut Problems) -> Option<Prepared> {
         let table = tree.node(root);
         let (rules, house) = check::check(table, &self.settings, problems, position::house)?;
         let (rules, house) = (Arc::new(rules), house?);
@@ -116,7 +126,8 @@ fn prepare(&self, tree: &Tree, root: Item, backend: Backend, problems: &mut Prob
         let terms = rules.constants.iter().map(|(&start, term)| (start, term)).chain(charges);
         let values: Vec<_> = terms.map(|(start, term)| constants.value(term).map(|value| (start, value))).collect();
         let plan_of = constants.plans();
-        let worded = |mistake| Names { tree, root, rules: &rules, state: &machine.state, namesakes: None }.mistake(mistake);
+        let worded =
+            |mistake| Names { tree, root, rules: &rules, state: &machine.state, namesakes: None }.mistake(mistake);
         let values: Map<u32, Value> =
             values.into_iter().filter_map(|value| problems.keep(value.map_err(worded))).collect();
         let plan_of = problems.keep(plan_of.map_err(worded)).filter(|_| !problems.failed())?;
@@ -132,7 +143,14 @@ fn prepare(&self, tree: &Tree, root: Item, backend: Backend, problems: &mut Prob
         Some(Prepared { machine, play, reach, backend, spelled, charges })
     }
 
-    fn assemble(&self, tree: Tree, root: Item, shaping: OrderedSet<String>, prepared: Prepared, warnings: Vec<Problem>) -> Table {
+    fn assemble(
+        &self,
+        tree: Tree,
+        root: Item,
+        shaping: OrderedSet<String>,
+        prepared: Prepared,
+        warnings: Vec<Problem>,
+    ) -> Table {
         let Prepared { machine, play, reach, backend, spelled, charges } = prepared;
         let (rules, table) = (machine.rules.clone(), tree.node(root));
         let shared = Shared {

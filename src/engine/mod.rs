@@ -29,11 +29,11 @@ mod waiting;
 
 pub use loader::Loader;
 pub use moves::Decision;
-pub use spelling::Move;
-pub(crate) use spelling::Speller;
 pub use report::{Detail, Effect, Explanation, Outcome, Step};
 pub use run::{Dice, Run};
 pub use sitting::{Sitting, Tally};
+pub use spelling::Move;
+pub(crate) use spelling::Speller;
 pub(crate) use table::Shared;
 pub use table::{Progress, Table};
 pub use typing::{recorded_moves, split_moves};

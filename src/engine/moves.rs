@@ -1,6 +1,5 @@
 //! Moves: listing them, spelling them, and playing what someone typed.
 
-
 use super::{
     Dice, Move, Table,
     spelling::Speller,
@@ -47,11 +46,11 @@ impl Table {
         Ok(Some(has_waited))
     }
 
-        pub(crate) fn speller(&self, legal: &Moves) -> Speller<'_, '_> {
+    pub(crate) fn speller(&self, legal: &Moves) -> Speller<'_, '_> {
         Speller::new(self.names(), self.program(), legal)
     }
 
-/// The moves as they are spelled. Different values can be spelled alike, as cards in place with one label are.
+    /// The moves as they are spelled. Different values can be spelled alike, as cards in place with one label are.
     fn listed(&self, moves: &Moves) -> Result<Vec<Move>, Error> {
         let speller = self.speller(moves);
         let spelled: Vec<Move> = moves.iter().map(|legal| speller.spell(legal)).collect();
@@ -166,7 +165,7 @@ impl Table {
         self.program().options.iter().any(|option| option.name.to_lowercase() == word)
     }
 
-        /// The moves that some words may start with: how many words each takes, and its number.
+    /// The moves that some words may start with: how many words each takes, and its number.
     pub(super) fn meant(&self, legal: &Moves, spelled: &[Move], typed: &[Word]) -> Vec<(usize, usize)> {
         let ends_a_move = |count: &usize| typed.get(*count).is_none_or(|next| self.is_option(&next.text));
         let whole = || (0..legal.len()).filter(|&number| spelled[number].answer.is_none());
@@ -177,7 +176,9 @@ impl Table {
         let mut near: Vec<_> = whole().filter_map(exactly).collect();
         if !near.iter().any(|(count, _)| ends_a_move(count)) {
             let (loose, speller) = (Loose::new(typed), self.speller(legal));
-            near = whole().filter_map(|number| Some((loose.spelling(&speller.ways_to_type(legal.get(number)))?, number))).collect();
+            near = whole()
+                .filter_map(|number| Some((loose.spelling(&speller.ways_to_type(legal.get(number)))?, number)))
+                .collect();
         }
         let longest = near.iter().map(|&(count, _)| count).filter(ends_a_move).max();
         near.retain(|&(count, _)| Some(count) == longest);

@@ -15,7 +15,8 @@ impl Table {
     #[cold]
     pub(super) fn ambiguity(&self, legal: &Moves, spelled: &[Move], text: &str) -> Option<Error> {
         let meant = Some(self.meant(legal, spelled, &typing::words(text))).filter(|meant| meant.len() > 1)?;
-        let problem = Problem::unplaced(Code::UnreadableMove, format!("cannot read {}: it fits several moves", quoted(text)));
+        let problem =
+            Problem::unplaced(Code::UnreadableMove, format!("cannot read {}: it fits several moves", quoted(text)));
         let moves = either(meant.into_iter().map(|(_, number)| quoted(&spelled[number].to_string())));
         let may_see = self.viewer.is_none_or(|viewer| Some(viewer) == self.decider());
         Some(self.located(if may_see { problem.help(format!("play {moves}")) } else { problem }))

@@ -13,7 +13,10 @@ use crate::{
 /// A table from more source than this is written without spaces, so that it grows no larger.
 const ROOMY_BYTES: usize = 1 << 20;
 /// The keys that come and go in play. They are written last, in this order.
-const PASSING: [&str; 12] = ["set", "ordered", "counters", "faceDown", "scores", "seed", "deal", "draws", "picks", "outcome", "waiting", "history"];
+const PASSING: [&str; 12] = [
+    "set", "ordered", "counters", "faceDown", "scores", "seed", "deal", "draws", "picks", "outcome", "waiting",
+    "history",
+];
 
 impl<'t> Names<'t, '_> {
     pub fn key(self, definition: u32) -> Json<'t> {
@@ -110,7 +113,8 @@ impl Table {
         if !history.entries.is_empty() || (self.has_whole_history && !self.is_opening() && self.viewer.is_none()) {
             members.push(("history", Json::List(history.entries)));
         }
-        let settings_are_fixed = !names.rules.opening_settings.is_empty() || !self.shared.shaping.is_empty()
+        let settings_are_fixed = !names.rules.opening_settings.is_empty()
+            || !self.shared.shaping.is_empty()
             || table.at("settings").members().any(|(_, setting)| setting.flag("fixed"));
         let has_orders = members.iter().any(|(key, _)| *key == "ordered");
         if names.rules.needs_format_2
@@ -155,7 +159,8 @@ impl Table {
         for (number, (name, setting)) in self.root().at("settings").members().enumerate() {
             let kept = setting.members().filter(|(key, _)| key.characters() != "fixed");
             let mut members: Vec<_> = kept.map(|(key, value)| (key.characters(), Json::Node(value))).collect();
-            let is_used_up = self.shared.rules.opening_settings.contains(&number) || self.shared.shaping.contains(name.characters());
+            let is_used_up =
+                self.shared.rules.opening_settings.contains(&number) || self.shared.shaping.contains(name.characters());
             if setting.flag("fixed") || is_used_up {
                 members.push(("fixed", Json::Boolean(true)));
             }

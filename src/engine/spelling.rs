@@ -76,10 +76,12 @@ impl<'t, 'm> Speller<'t, 'm> {
         for (position, argument) in self.program.spelled(played).enumerate() {
             for card in items(state, &argument).iter().filter_map(|&item| state.as_card(item)) {
                 let (definition, zone) = (state.definition(card), state.zone_of(card));
-                let (first, differs) = self.sites.entry((*reading, position, definition, None)).or_insert((card, false));
+                let (first, differs) =
+                    self.sites.entry((*reading, position, definition, None)).or_insert((card, false));
                 *differs |= state.zone_of(*first) != zone;
                 if zone.is_some() {
-                    let (first, differs) = self.sites.entry((*reading, position, definition, zone)).or_insert((card, false));
+                    let (first, differs) =
+                        self.sites.entry((*reading, position, definition, zone)).or_insert((card, false));
                     *differs |= !state.are_interchangeable(*first, card);
                 }
             }
@@ -96,7 +98,8 @@ impl<'t, 'm> Speller<'t, 'm> {
     fn word(&self, value: Value, reading: Option<usize>, position: usize) -> String {
         let (state, word) = (self.names.state, self.names.word(value));
         let Some((reading, card)) = reading.zip(state.as_card(value)) else { return word };
-        let differs = |zone| self.sites.get(&(reading, position, state.definition(card), zone)).is_some_and(|site| site.1);
+        let differs =
+            |zone| self.sites.get(&(reading, position, state.definition(card), zone)).is_some_and(|site| site.1);
         let needed = [None, state.zone_of(card)].map(differs);
         let parts = self.whereabouts(card).into_iter().flatten().zip(needed);
         parts.filter(|(_, is_needed)| *is_needed).fold(word, |word, (part, _)| word + &part)

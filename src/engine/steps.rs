@@ -175,8 +175,11 @@ impl Table {
                 }
                 Event::Shuffled { zone: pile, .. } => Effect::Shuffle { pile: zone(pile as usize), undone: !forward },
                 Event::Set { holder, was, now, .. } => {
-                    let (word, show) = (state.layout().word_of(holder), |value| names.show(value, &|card| self.sees(card)));
-                    let (value, name) = (show(if forward { now } else { was }), |variable| printable(names.rules.variable_name(variable)));
+                    let (word, show) =
+                        (state.layout().word_of(holder), |value| names.show(value, &|card| self.sees(card)));
+                    let (value, name) = (show(if forward { now } else { was }), |variable| {
+                        printable(names.rules.variable_name(variable))
+                    });
                     let effect = match holder {
                         Holder::Variable(variable) => Effect::Set { variable: name(variable).into_owned(), value },
                         Holder::PileCounter(counter) => {
@@ -184,7 +187,8 @@ impl Table {
                             Effect::Set { variable: format!("{}[{}]", name(variable), zone(pile)), value }
                         }
                         Holder::CardCounter { card, slot } if state.zone_of(card).is_some() => {
-                            let variable = format!("{}[{}]", name(names.card_counter(slot)), show(Value::card(card as usize)));
+                            let variable =
+                                format!("{}[{}]", name(names.card_counter(slot)), show(Value::card(card as usize)));
                             Effect::Set { variable, value }
                         }
                         Holder::Score(seat) => Effect::Score { player: zone(seat), total: value },
@@ -221,8 +225,9 @@ impl Table {
             scratch.add_file("", source.to_owned()).and_then(|file| read_json(&mut scratch, file, Plans::Separate)).ok()
         });
         // Only a value is written out. The other spans that get here are those of options, and of moves that fail.
-        let is_value =
-            |term: Node<'_>| !matches!(term.kind(), "" | "option" | "ask" | "choose" | "otherwise" | "transfer" | "pick");
+        let is_value = |term: Node<'_>| {
+            !matches!(term.kind(), "" | "option" | "ask" | "choose" | "otherwise" | "transfer" | "pick")
+        };
         let text = match json.flatten().map(|term| scratch.node(term)) {
             Some(term) if is_value(term) => value_as_text(term),
             Some(term) => term.kind().to_owned(),

@@ -14,7 +14,9 @@ use super::{
 use crate::{
     check::{Action, Charge, Ending, Rules},
     lower::{Lowered, Purpose, Reach, lower},
-    model::{Code, Diagnostic, Error, Item, Node, OrderedSet, Problem, Set, Tree, Value, limits, quoted, with_deep_stack},
+    model::{
+        Code, Diagnostic, Error, Item, Node, OrderedSet, Problem, Set, Tree, Value, limits, quoted, with_deep_stack,
+    },
     run::{Backend, Machine, Program, Taken},
     state::{Change, State},
 };

@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
-use crate::{model::{Set, comparable, descend}, syntax::write_string};
+use crate::{
+    model::{Set, comparable, descend},
+    syntax::write_string,
+};
 
 /// Words on one line, each in double quotes if it needs them.
 pub fn join_words(words: &[String]) -> String {
@@ -170,7 +173,7 @@ impl Loose {
         Some(self.ends.partition_point(|&other| other < end) + 1)
     }
 
-        /// `pending` are the words that must come next, in any order.
+    /// `pending` are the words that must come next, in any order.
     fn spelling_from(&self, start: usize, pending: &[&[String]], parts: &[Part]) -> Option<usize> {
         if pending.is_empty() {
             return match parts.split_first() {
@@ -188,8 +191,11 @@ impl Loose {
         let rest = rest.trim_start();
         let follow = |position: usize| {
             let others = [&pending[..position], &pending[position + 1..]].concat();
-            let ends: Set<usize> = pending[position].iter().filter_map(|way| Some(rest.strip_prefix(&loosely(way))?.len())).collect();
-            ends.into_iter().filter_map(|left| descend(|| self.spelling_from(self.text.len() - left, &others, parts))).max()
+            let ends: Set<usize> =
+                pending[position].iter().filter_map(|way| Some(rest.strip_prefix(&loosely(way))?.len())).collect();
+            ends.into_iter()
+                .filter_map(|left| descend(|| self.spelling_from(self.text.len() - left, &others, parts)))
+                .max()
         };
         let mut firsts = (0..pending.len()).filter(|&position| !pending[..position].contains(&pending[position]));
         firsts.find_map(follow)

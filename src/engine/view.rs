@@ -121,7 +121,9 @@ impl<'t> Zone<'t> {
     /// The same without the lowest `start` cards, which cost nothing to leave out.
     pub fn cards_from(self, start: usize) -> impl Iterator<Item = (Option<Card<'t>>, bool)> {
         let (table, state) = (self.table, &self.table.machine.state);
-        let shown = move |card: u32| table.sees(card).then(|| Card { table, definition: state.definition(card), copy: Some(card) });
+        let shown = move |card: u32| {
+            table.sees(card).then(|| Card { table, definition: state.definition(card), copy: Some(card) })
+        };
         let lowest = state.card_at(Place { zone: self.index, position: start });
         state.upward(lowest).map(move |card| (shown(card), state.is_face_down(card)))
     }
@@ -270,7 +272,7 @@ impl Table {
         names.rules.variables.keys().enumerate().map(|(variable, name)| (name.as_str(), shown(variable))).collect()
     }
 
-/// Each player's name and score, in exact decimal digits. A table that keeps no score has none.
+    /// Each player's name and score, in exact decimal digits. A table that keeps no score has none.
     pub fn scores(&self) -> Vec<(&str, String)> {
         let players = self.players().filter(|_| self.shared.is_scored);
         let state = &self.machine.state;

@@ -38,6 +38,8 @@ pub enum Helper {
     /// Two values.
     Equal,
     Same,
+    /// A card. Gives whether one that is interchangeable with it lies lower in its pile.
+    HasTwinBelow,
     /// A value that must be true, false or missing. Gives whether it is true.
     Truth,
 
@@ -148,9 +150,23 @@ impl Helper {
 
     /// Whether all that it does is give its result: it changes nothing, and cannot fault.
     pub fn is_harmless(self) -> bool {
-        matches!(self, Self::House | Self::Label | Self::FirstCopy | Self::Member | Self::Neighbour | Self::Team | Self::Equal
- | Self::Same | Self::ItemAt | Self::Beneath | Self::Upon | Self::StackMask | Self::ZonesOf)
-}
+        matches!(
+            self,
+            Self::House
+                | Self::Label
+                | Self::FirstCopy
+                | Self::Member
+                | Self::Neighbour
+                | Self::Team
+                | Self::Equal
+                | Self::Same
+                | Self::ItemAt
+                | Self::Beneath
+                | Self::Upon
+                | Self::StackMask
+                | Self::ZonesOf
+        )
+    }
 
     /// Whether it can add cards, so that the position's words may move.
     #[cfg(feature = "native")]
@@ -165,7 +181,14 @@ impl Helper {
             Self::MoveCard
                 | Self::LayCard
                 | Self::MoveCards
-                | Self::MoveStacked | Self::MoveMasked | Self::Create | Self::Destroy | Self::Roll | Self::Pick | Self::SetCounter | Self::MoveStack
+                | Self::MoveStacked
+                | Self::MoveMasked
+                | Self::Create
+                | Self::Destroy
+                | Self::Roll
+                | Self::Pick
+                | Self::SetCounter
+                | Self::MoveStack
                 | Self::Transfer
                 | Self::Deal
                 | Self::Exchange

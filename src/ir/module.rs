@@ -106,6 +106,8 @@ pub struct OptionFacts {
     pub looks_ahead: bool,
     /// Whether it is a way through for any look that meets it.
     pub is_safe: bool,
+    /// Whether one of its moves can be spelled like another.
+    pub may_repeat: bool,
     /// If looking ahead depends on a card that it performs: which argument that is, and whether each plan, and then none, needs it.
     pub risky_plans: Option<(usize, Vec<bool>)>,
     /// What [`Control::Ahead`] starts as when it is looked through.

@@ -22,11 +22,13 @@ pub fn lint(findings: &mut Findings<'_>) {
                 Problem::new(Code::LooseEvent, *span, format!("nothing tells the event {}", quoted(name))).help(help)
             }
             LooseEnd::Unheard(name, span) => {
-                let problem = Problem::new(Code::LooseEvent, *span, format!("no card hears the event {}", quoted(name)));
+                let problem =
+                    Problem::new(Code::LooseEvent, *span, format!("no card hears the event {}", quoted(name)));
                 problem.help(format!("give a card a handler, `on {name} {{ … }}`, or remove this"))
             }
             LooseEnd::Unasked(name, span) => {
-                let problem = Problem::new(Code::LooseEvent, *span, format!("nothing asks for the gift {}", quoted(name)));
+                let problem =
+                    Problem::new(Code::LooseEvent, *span, format!("nothing asks for the gift {}", quoted(name)));
                 problem.help(format!("read it as `card.{name}`, or remove it"))
             }
         });

@@ -33,7 +33,8 @@ impl Table {
             with_deep_stack(|| lint(&mut findings));
             findings.problems.warnings
         };
-        let found = [reach::lint, conditions::lint, loops::lint, events::lint, values::lint, advice::lint].map(run).concat();
+        let found =
+            [reach::lint, conditions::lint, loops::lint, events::lint, values::lint, advice::lint].map(run).concat();
         let lost_place = self.machine_for(&self.shared.play).err().map(|error| error.diagnostics().to_vec());
         [lost_place.unwrap_or_default(), Diagnostic::all(&self.shared.tree, &found)].concat()
     }

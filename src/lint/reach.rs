@@ -8,7 +8,7 @@ use crate::{
     check::{Action, Expression, Function, Kinds, Plan, Routine, Term},
     engine::Table,
     model::{Code, Map, Problem, Set, Tag, Value, quoted},
- syntax::mentions,
+    syntax::mentions,
 };
 
 /// All that play might touch, starting from the house. In doubt, a thing is reached.
@@ -64,7 +64,9 @@ pub fn lint(findings: &mut Findings<'_>) {
         let mut neighbours =
             [definition.wrapping_sub(1), definition + 1].into_iter().filter(|&other| other < reach.cards.len());
         let is_of_a_deck = !is_in_own_file(tree, span) || neighbours.any(|other| written(other) == written(definition));
-        let plan = table.plan_node(definition as u32).filter(|&plan| !(hands_can_run && reach.cards[definition]) && !mentions(plan, "on") && !mentions(plan, "gives"));
+        let plan = table.plan_node(definition as u32).filter(|&plan| {
+            !(hands_can_run && reach.cards[definition]) && !mentions(plan, "on") && !mentions(plan, "gives")
+        });
         let name = || quoted(&table.names().word(Value::card(card)));
         match (state.zone_of(card as u32), plan) {
             (None, _) if !reach.cards[definition] && !is_of_a_deck => findings.warn(|| {
@@ -159,9 +161,10 @@ impl<'t> Reach<'t> {
                 rules.zones.families[family].zones.clone().for_each(|zone| self.zone(zone));
             }
             Expression::Unary { function: Function::Named, operand } => self.named_by(operand),
-            Expression::Unary { function: Function::Owner | Function::After | Function::Before | Function::Around | Function::Team, .. } => {
-                self.every_zone()
-            }
+            Expression::Unary {
+                function: Function::Owner | Function::After | Function::Before | Function::Around | Function::Team,
+                ..
+            } => self.every_zone(),
             Expression::Field { .. } if term.kinds().meets(Kinds::ZONE) => self.every_zone(),
             _ => {}
         });

@@ -17,7 +17,26 @@ macro_rules! games {
 
 /// The bundled games.
 pub fn games() -> &'static [Game] {
-    games!("cinquillo", "euchre", "freecell", "gin-rummy", "go-fish", "goofspiel", "hanabi", "hearts", "klondike", "leduc", "oh-hell", "onitama", "shenzhen", "skat", "soli2", "thornwood", "tollgate", "whispers")
+    games!(
+        "cinquillo",
+        "euchre",
+        "freecell",
+        "gin-rummy",
+        "go-fish",
+        "goofspiel",
+        "hanabi",
+        "hearts",
+        "klondike",
+        "leduc",
+        "oh-hell",
+        "onitama",
+        "shenzhen",
+        "skat",
+        "soli2",
+        "thornwood",
+        "tollgate",
+        "whispers"
+    )
 }
 
 /// Rules that many games share.

@@ -13,8 +13,10 @@ use crate::{
 pub fn lay_over(tree: &mut Tree, table: Item, test: &str, problems: &mut Problems) -> Option<Item> {
     let root = tree.node(table);
     let test = root.at("tests").items().find(|other| other.at("name").characters() == test)?;
-    let seed = test.members().filter(|(key, _)| key.characters() == "seed").flat_map(|(key, seed)| [key.item, seed.item]);
-    let (span, members) = (test.at("given").span(), [tree.children(test.at("given").item), &seed.collect::<Vec<_>>()].concat());
+    let seed =
+        test.members().filter(|(key, _)| key.characters() == "seed").flat_map(|(key, seed)| [key.item, seed.item]);
+    let (span, members) =
+        (test.at("given").span(), [tree.children(test.at("given").item), &seed.collect::<Vec<_>>()].concat());
     let things = ["players", "piles", "zones", "cards"].iter().flat_map(|key| root.at(key).members());
     let names: Set<String> = things.map(|(name, _)| name.characters().to_owned()).collect();
     refuse_new_names(root, test.at("given"), problems);
@@ -28,12 +30,15 @@ pub fn lay_over(tree: &mut Tree, table: Item, test: &str, problems: &mut Problem
         let section_read = tree.object(span, &members);
         given = replacing(tree, given, section, section_read);
     }
-    (check_table(tree, given, problems) && !problems.failed()).then(|| Merger::merge(tree, &[table], given, Vec::new(), problems))
+    (check_table(tree, given, problems) && !problems.failed())
+        .then(|| Merger::merge(tree, &[table], given, Vec::new(), problems))
 }
 
 /// A misspelt name would otherwise add a player, a pile or a variable.
 fn refuse_new_names(table: Node<'_>, given: Node<'_>, problems: &mut Problems) {
-    for (section, others, noun) in [("players", "", "player"), ("piles", "zones", "pile"), ("variables", "", "variable")] {
+    for (section, others, noun) in
+        [("players", "", "player"), ("piles", "zones", "pile"), ("variables", "", "variable")]
+    {
         let known = || table.at(section).members().chain(table.at(others).members()).map(|(name, _)| name.characters());
         for (name, _) in given.at(section).members() {
             if !known().any(|known| known == family_of(name.characters()) || known == name.characters()) {

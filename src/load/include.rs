@@ -95,7 +95,7 @@ impl Loader<'_> {
         (!self.problems.failed()).then(|| Merger::merge(self.tree, &tables, own, decks, self.problems))
     }
 
-/// Reads the file that `name` gives, or else the bundled one of that name, and says whether it is bundled.
+    /// Reads the file that `name` gives, or else the bundled one of that name, and says whether it is bundled.
     fn file(&mut self, name: Item, path: &Path, bundled: &[(&str, &str)]) -> Option<(Vec<u8>, bool)> {
         let written = self.tree.node(name).characters();
         let file = match (self.resolver.read(path), bundled.iter().find(|(known, _)| *known == written)) {

@@ -37,7 +37,13 @@ impl<'a> Sizes<'a> {
         Self { work_out, context: tree.children(merged).to_vec(), read: OrderedSet::default(), ranged: 0 }
     }
 
-    fn worked(&mut self, tree: &mut Tree, near: Item, members: &[(&str, Item)], problems: &mut Problems) -> Option<Worked> {
+    fn worked(
+        &mut self,
+        tree: &mut Tree,
+        near: Item,
+        members: &[(&str, Item)],
+        problems: &mut Problems,
+    ) -> Option<Worked> {
         let mut table = self.context.clone();
         members.iter().for_each(|&(key, value)| table.extend([tree.text(near.span, key), value]));
         let table = tree.object(near.span, &table);
@@ -81,7 +87,11 @@ impl<'a> Sizes<'a> {
                 _ => children.push(child),
             }
         }
-        Some(if holder.shape() == Shape::List { tree.list(holder.span, &children) } else { tree.object(holder.span, &children) })
+        Some(if holder.shape() == Shape::List {
+            tree.list(holder.span, &children)
+        } else {
+            tree.object(holder.span, &children)
+        })
     }
 
     /// A table with its seats and its piles' indices written out.
@@ -135,7 +145,8 @@ impl<'a> Sizes<'a> {
         }
         if copies.shape() == Shape::Object {
             let count = u64::try_from(self.number(tree, copies, problems)?);
-            let count = problems.keep(count.map_err(|_| Problem::new(Code::Request, copies.span, "this is less than 0")))?;
+            let count =
+                problems.keep(count.map_err(|_| Problem::new(Code::Request, copies.span, "this is less than 0")))?;
             let count = tree.make(Shape::Number, copies.span, &count.to_string());
             request = replacing(tree, request, "copies", count);
         }
@@ -149,10 +160,12 @@ impl<'a> Sizes<'a> {
             None => [id, card],
         };
         let cards: Vec<Item> = deck.cards.iter().flat_map(without_plan).collect();
-        let [kind, draw, plan, when] = ["kind", "draw", "plan", "condition"].map(|word| tree.text(condition.span, word));
+        let [kind, draw, plan, when] =
+            ["kind", "draw", "plan", "condition"].map(|word| tree.text(condition.span, word));
         let any_plan = tree.object(condition.span, &[kind, draw]);
         let attachment = tree.object(condition.span, &[when, condition, plan, any_plan]);
-        let members = [("cards", tree.object(condition.span, &cards)), ("plans", tree.list(condition.span, &[attachment]))];
+        let members =
+            [("cards", tree.object(condition.span, &cards)), ("plans", tree.list(condition.span, &[attachment]))];
         let mut meeting = self.worked(tree, condition, &members, problems)?.attached.into_iter();
         deck.cards.retain(|_| meeting.next() == Some(true));
         let kept: Set<&str> = deck.cards.iter().map(|&[id, _]| tree.node(id).characters()).collect();
@@ -180,7 +193,8 @@ fn keeping(tree: &mut Tree, object: Item, is_kept: impl Fn(&str) -> bool) -> Ite
 
 /// An object with another value for one of its keys.
 pub fn replacing(tree: &mut Tree, object: Item, replaced: &str, value: Item) -> Item {
-    let member = |(key, own): (Node<'_>, Node<'_>)| [key.item, if key.characters() == replaced { value } else { own.item }];
+    let member =
+        |(key, own): (Node<'_>, Node<'_>)| [key.item, if key.characters() == replaced { value } else { own.item }];
     let members: Vec<Item> = tree.node(object).members().flat_map(member).collect();
     tree.object(object.span, &members)
 }

@@ -20,7 +20,7 @@ impl Lowerer<'_> {
     /// A written-out term as a program of its own, whose one function takes these locals.
     pub fn plain_program(&mut self, term: &Term, parameters: &[Local]) -> Program {
         let (local_count, plan_of) = (self.local_count, self.plan_of.clone());
- let mut plain = Lowerer { local_count, plan_of, ..Lowerer::plain(self.rules, self.machine) };
+        let mut plain = Lowerer { local_count, plan_of, ..Lowerer::plain(self.rules, self.machine) };
         for (number, &parameter) in parameters.iter().enumerate() {
             let argument = plain.code.load(Control::argument(number));
             plain.bind(parameter, argument);

@@ -35,6 +35,7 @@ struct Menu<'a, 'o> {
     trials: Vec<Value>,
     /// The signals that carry the decision's facts, which are known only at the end.
     signals: Vec<(u32, MakeSignal)>,
+    /// Whether something other than an option's own parameters may repeat a move.
     may_repeat: bool,
 }
 
@@ -95,13 +96,10 @@ impl<'a> Lowerer<'a> {
         self.code.place(listing);
         self.lists(plan, scope, &mut menu);
         let looks_ahead = menu.options.values().any(|option| self.module.options[option.number].looks_ahead);
-        let facts = DecisionFacts {
-            head: menu.head,
-            is_tried: context.is_tried,
-            looks_ahead,
-            may_repeat: menu.may_repeat,
-            span: plan.span,
-        };
+        menu.options.values().for_each(|option| self.module.options[option.number].may_repeat |= menu.may_repeat);
+        let may_repeat = menu.options.values().any(|option| self.module.options[option.number].may_repeat);
+        let facts =
+            DecisionFacts { head: menu.head, is_tried: context.is_tried, looks_ahead, may_repeat, span: plan.span };
         menu.signals.iter().for_each(|&(signal, make)| self.module.signals[signal as usize] = make(facts));
         for option in menu.options.into_values() {
             self.option_plan(option, menu.context);
@@ -288,7 +286,11 @@ impl<'a> Lowerer<'a> {
 
     /// Of moves that repeat one another the first is kept, so then even a search must list them in order.
     fn visit(&self, list: &Term) -> Visit {
-        if self.purpose == Purpose::Search && !self.may_be_spelled_alike(list) { Visit::AnyOrder } else { Visit::InOrder }
+        if self.purpose == Purpose::Search && !self.may_be_spelled_alike(list) {
+            Visit::AnyOrder
+        } else {
+            Visit::InOrder
+        }
     }
 
     fn may_be_spelled_alike(&self, list: &Term) -> bool {
@@ -324,7 +326,6 @@ impl<'a> Lowerer<'a> {
             let pending = self.register(offer, plan, scope, &locals, menu);
             menu.options.insert(key.clone(), pending);
         }
-        menu.may_repeat |= parameters.iter().any(|binder| self.may_be_spelled_alike(&binder.list));
         let pending = &mut menu.options[&key];
         pending.trials.extend(&menu.trials);
         let (option, after) = (pending.number, self.code.label());
@@ -355,7 +356,8 @@ impl<'a> Lowerer<'a> {
             let meanings = plan.terms().into_iter().flat_map(free_locals).filter_map(|local| scope.get(local));
             read.extend(meanings.flat_map(free_locals));
         });
-        let is_carried = |&position: &usize| menu.bound[position].1 != Role::Carried || read.contains(&menu.bound[position].0);
+        let is_carried =
+            |&position: &usize| menu.bound[position].1 != Role::Carried || read.contains(&menu.bound[position].0);
         let carried: Vec<usize> = (0..menu.bound.len()).filter(is_carried).collect();
         let roles = offer.parameters.iter().map(|binder| Role::of_item(&binder.list)).chain([Role::Spelled]);
         let own = carried.iter().map(|&position| menu.bound[position]).chain(parameters.iter().copied().zip(roles));
@@ -382,7 +384,8 @@ impl<'a> Lowerer<'a> {
             free,
             prompt,
             looks_ahead,
- is_safe: free.is_some() || !outlook.may_fail_with(may_fail_ever),
+            may_repeat: false,
+            is_safe: free.is_some() || !outlook.may_fail_with(may_fail_ever),
             risky_plans,
             ahead,
             span: plan.span,
@@ -399,8 +402,10 @@ impl<'a> Lowerer<'a> {
         };
         let one = Operand::number(1);
         let Some((binder, later)) = parameters.split_first() else { return offer(self, words, MISSING, one) };
+        let skips_twins = !self.module.options[option].looks_ahead && self.may_skip_twins(parameters);
+        self.module.options[option].may_repeat |= !skips_twins && self.may_be_spelled_alike(&binder.list);
         let visit = self.visit(&binder.list);
-        if let Some((mask, set)) = later.is_empty().then(|| self.sifted(binder)).flatten() {
+        if let Some((mask, set)) = (later.is_empty() && !skips_twins).then(|| self.sifted(binder)).flatten() {
             let (first, after) = (set.universe.first, self.code.label());
             if !set.in_order && visit == Visit::InOrder {
                 // One move has no order.
@@ -413,25 +418,38 @@ impl<'a> Lowerer<'a> {
             offer(self, words, first.into(), mask);
             return self.code.place(after);
         }
-        let go_on = |lowerer: &mut Self, item: Operand, words: &mut Vec<Operand>| {
+        let met = skips_twins.then(|| self.code.variable(NONE));
+        // `mask` is one if the item meets its condition.
+        let go_on = |lowerer: &mut Self, item: Operand, mask: Operand, words: &mut Vec<Operand>| {
+            let mask = met.map_or(mask, |met| lowerer.unless_a_twin(item, mask, met, binder.list.span));
             if later.is_empty() {
-                return offer(lowerer, words, item, one);
+                return offer(lowerer, words, item, mask);
             }
+            let next = lowerer.code.label();
+            lowerer.code.leave_if_equal(mask, NONE, next);
             words.push(item);
             descend(|| lowerer.parameters(option, later, words));
             words.pop();
+            lowerer.code.place(next);
         };
+        if later.is_empty() && self.set(&binder.list).is_none() && self.is_selectable(&binder.condition) {
+            return self.each(&binder.list, visit, &mut |lowerer, item| {
+                lowerer.bind(binder.item, item);
+                let mask = lowerer.select(&binder.condition, one, NONE);
+                go_on(lowerer, item, mask, words);
+            });
+        }
         if !self.observes() {
             let thinned = later.first().and_then(|next| self.thinned_by(binder, next));
             let binder = thinned.as_ref().unwrap_or(binder);
-            return self.each_where(binder, visit, &mut |lowerer, item| go_on(lowerer, item, words));
+            return self.each_where(binder, visit, &mut |lowerer, item| go_on(lowerer, item, one, words));
         }
         self.reject(option, &words[1..], false, binder.list.span);
         self.each(&binder.list, visit, &mut |lowerer, item| {
             let next = lowerer.code.label();
             lowerer.bind(binder.item, item);
             lowerer.option_guard(&binder.condition, option, &[&words[1..], &[item]].concat(), next);
-            go_on(lowerer, item, words);
+            go_on(lowerer, item, one, words);
             lowerer.code.place(next);
         });
     }

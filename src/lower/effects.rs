@@ -10,7 +10,7 @@ use crate::{
     check::{Ending, Expression, Function, Kinds, Route, Term},
     ir::{Helper, Instruction, Operand, Passed, Signal, Test},
     model::{Span, Tag, Value},
- state::Keeping,
+    state::Keeping,
 };
 
 /// The turns of a loop that a change counts as, so that fuel bounds the history too.
@@ -51,7 +51,9 @@ impl Lowerer<'_> {
         let destination = self.written_out(to, scope);
         let (helper, cards) = match written.operand_of(Function::Stack) {
             Some(lowest) => (Helper::MoveStack, self.value(lowest)),
-            None if written.kinds() == Kinds::LIST && !written.parts().is_empty() => self.to_be_moved(&written, &destination),
+            None if written.kinds() == Kinds::LIST && !written.parts().is_empty() => {
+                self.to_be_moved(&written, &destination)
+            }
             None if cards.kinds().meets(Kinds::LIST | Kinds::ZONE) => (Helper::MoveCards, self.value(&written)),
             None if route == Route::default() => (Helper::LayCard, self.value(&written)),
             None => (Helper::MoveCard, self.value(&written)),
@@ -67,11 +69,13 @@ impl Lowerer<'_> {
         let names_cards = cards.any(&mut |part| part.constant().is_some() && part.of.items.kinds.meets(Kinds::CARD));
         match set.filter(|_| !names_cards) {
             Some(set) => (Helper::MoveMasked, self.mask(cards, set.universe)),
-            None => (Helper::MoveStacked, self.pushed(cards, |lowerer, push| lowerer.stream(cards, Visit::InOrder, push))),
+            None => {
+                (Helper::MoveStacked, self.pushed(cards, |lowerer, push| lowerer.stream(cards, Visit::InOrder, push)))
+            }
         }
     }
 
-pub fn transfer(
+    pub fn transfer(
         &mut self,
         count: Option<&Term>,
         [from, to]: [&Term; 2],
@@ -103,11 +107,13 @@ pub fn transfer(
         self.code.start(next);
     }
 
-        pub fn assignment(&mut self, variable: usize, index: Option<&Term>, value: &Term, scope: &mut Scope) {
+    pub fn assignment(&mut self, variable: usize, index: Option<&Term>, value: &Term, scope: &mut Scope) {
         let index = index.map(|index| self.computed_once(index, scope));
         let stored = self.operand(value, scope);
         if value.kinds().meets(Kinds::NUMBER) {
-            let total = index.clone().map_or(Expression::Variable(variable), |index| Expression::Counter { variable, index: index.into() });
+            let total = index
+                .clone()
+                .map_or(Expression::Variable(variable), |index| Expression::Counter { variable, index: index.into() });
             self.refuse_a_blank(&Term::new(total, value.of, value.span), value, stored, scope);
         }
         match index {
@@ -122,7 +128,7 @@ pub fn transfer(
         }
     }
 
-/// Stored arithmetic may not be missing because of a card's blank field, nor turn a running total into missing.
+    /// Stored arithmetic may not be missing because of a card's blank field, nor turn a running total into missing.
     fn refuse_a_blank(&mut self, total: &Term, value: &Term, stored: Operand, scope: &mut Scope) {
         fn has_arithmetic(term: &Term) -> bool {
             match &term.expression {

@@ -49,8 +49,8 @@ impl Lowerer<'_> {
         }
         self.narrow(term);
         let parts = term.parts();
-        let is_candidate =
-            matches!(term.expression, Expression::Query { .. } | Expression::Let { .. }) || parts.iter().all(|part| part.constant().is_some());
+        let is_candidate = matches!(term.expression, Expression::Query { .. } | Expression::Let { .. })
+            || parts.iter().all(|part| part.constant().is_some());
         let is_long = matches!(term.expression, Expression::Range { .. })
             && term.of.items.whole_range().is_none_or(|(low, high)| high.saturating_sub(low) > LONGEST_CONSTANT);
         if !parts.is_empty() && is_candidate && !is_long && is_fixed(term, &[]) {

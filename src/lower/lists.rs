@@ -219,7 +219,7 @@ impl<'a> Lowerer<'a> {
         self.code.place(after);
     }
 
-        /// Goes round a family from the pile after one, and ends with that one.
+    /// Goes round a family from the pile after one, and ends with that one.
     fn each_around(&mut self, pile: &Term, extent: Extent, body: Body<'_, 'a>) {
         let (last, local) = (self.value(pile), self.fresh_local());
         let left = self.code.variable(last);
@@ -237,10 +237,14 @@ impl<'a> Lowerer<'a> {
     /// The type of all the piles of the families that a pile can be in.
     pub fn around_type(&self, pile: &Term) -> Type {
         let sorts = self.rules.zones.families.iter().map(Family::sort);
-        Type::one(sorts.filter(|sort| sort.low <= pile.of.own.high && pile.of.own.low <= sort.high).fold(Sort::NONE, Sort::join))
+        Type::one(
+            sorts
+                .filter(|sort| sort.low <= pile.of.own.high && pile.of.own.low <= sort.high)
+                .fold(Sort::NONE, Sort::join),
+        )
     }
 
-/// Puts a list's items on the stack, and gives the height that it had.
+    /// Puts a list's items on the stack, and gives the height that it had.
     pub fn pushed(&mut self, list: &Term, go_through: impl FnOnce(&mut Self, Body<'_, 'a>)) -> Operand {
         let height = self.code.call(Helper::Height, &[], list.span);
         // One call is all that is written for each part.

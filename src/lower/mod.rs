@@ -32,6 +32,7 @@ mod sets;
 mod sieves;
 mod supplies;
 mod tables;
+mod twins;
 mod values;
 
 pub use advice::{List, Measures};

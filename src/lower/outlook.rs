@@ -56,7 +56,7 @@ pub struct Outlooks<'r> {
 
 impl<'r> Outlooks<'r> {
     /// With `trusts_guards`, a move or a pick that a guard has provided for is not looked through.
- pub fn new(rules: &'r Rules, trusts_guards: bool) -> Self {
+    pub fn new(rules: &'r Rules, trusts_guards: bool) -> Self {
         let (count, asking) = (rules.routines.len(), rules.routines_with(is_a_decision));
         let (routines, sure) = (vec![[Outlook::THROUGH; 2]; count], vec![true; count]);
         let mut outlooks = Self { rules, routines, sure, asking, supplies: Supplies::new(rules, trusts_guards) };
@@ -82,7 +82,9 @@ impl<'r> Outlooks<'r> {
 
     /// Whether a plan can fail for each of the table's plans that a card which it performs may have, and then for none.
     pub fn risks_of_performing(&self, plan: &Plan, card: Local, may_fail_after: bool) -> Option<Vec<bool>> {
-        let performs = plan.any(&mut |plan| matches!(&plan.action, Action::Perform(performance) if performance.card.any_copy().is(card)));
+        let performs = plan.any(
+            &mut |plan| matches!(&plan.action, Action::Perform(performance) if performance.card.any_copy().is(card)),
+        );
         let risk =
             |known: usize| self.given(plan, Decisions::AreTried, Some((card, known))).may_fail_with(may_fail_after);
         (performs && self.rules.plans.len() <= MOST_PLANS).then(|| (0..=self.rules.plans.len()).map(risk).collect())
@@ -145,7 +147,7 @@ impl<'r> Outlooks<'r> {
         match &part.action {
             Action::Offer(offer) => {
                 let has_arguments = offer.parameters.is_empty() || self.supplies.are_enough_for(part);
- let is_always_offered = has_arguments && offer.condition.constant() == Some(Value::TRUE);
+                let is_always_offered = has_arguments && offer.condition.constant() == Some(Value::TRUE);
                 is_always_offered && (offer.free.is_some() || !self.may_fail(&offer.body))
             }
             Action::Sequence { plans } | Action::Choose { plans, .. } | Action::Otherwise { alternatives: plans } => {

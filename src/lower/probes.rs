@@ -23,7 +23,7 @@ impl Lowerer<'_> {
     pub fn shown(&mut self, term: &Term) -> Operand {
         let value = self.value(term);
         let is_written = term.span != Span::default();
- if self.observes() && self.queries == 0 && is_written && term.any_copy().constant().is_none() {
+        if self.observes() && self.queries == 0 && is_written && term.any_copy().constant().is_none() {
             self.code.call(Helper::Operand, &[value], term.span);
         }
         value

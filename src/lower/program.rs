@@ -40,7 +40,8 @@ pub fn lower(
     backend: Backend,
 ) -> Result<Lowered, Problem> {
     let rules = &*machine.rules.clone();
-    let (outlooks, recorded) = (Outlooks::new(rules, purpose != Purpose::Observe), rules.routines_with(Action::needs_record));
+    let (outlooks, recorded) =
+        (Outlooks::new(rules, purpose != Purpose::Observe), rules.routines_with(Action::needs_record));
     // Tables pay for themselves only where the same plans run again and again.
     let repeats = |action: &Action| {
         matches!(
@@ -136,7 +137,7 @@ impl Lowerer<'_> {
             let context = Context {
                 outlooks,
                 may_fail_after: false,
- may_fail_ever: false,
+                may_fail_ever: false,
                 is_tried: false,
                 fallback: None,
                 restart: may_restart.then_some(start),
@@ -162,7 +163,7 @@ impl Lowerer<'_> {
         })
     }
 
-        /// A function that takes a card as `this`.
+    /// A function that takes a card as `this`.
     fn card_function(&mut self, term: &Term) -> u32 {
         self.result_function(|lowerer| {
             let (this, card) = (lowerer.fresh_local(), lowerer.code.load(Control::argument(0)));
@@ -172,7 +173,7 @@ impl Lowerer<'_> {
         })
     }
 
-fn routine(
+    fn routine(
         &mut self,
         Instance { routine, arguments, may_fail_after, is_tried }: Instance,
         outlooks: &Outlooks<'_>,

@@ -30,6 +30,8 @@ pub fn reach(rules: &Rules, house: &House, has_had_others: bool) -> Reach {
             rules.cards.plans.iter().zip(&rules.cards.dealt).filter_map(|(plan, &is_dealt)| plan.filter(|_| is_dealt));
         dealt.for_each(|plan| plans[plan as usize] = true);
     }
-    let makes_cards = any_has(&plans, |action| matches!(action, Action::Trick { party: Some(_), moves: false, .. } | Action::Create { .. }));
+    let makes_cards = any_has(&plans, |action| {
+        matches!(action, Action::Trick { party: Some(_), moves: false, .. } | Action::Create { .. })
+    });
     Reach { plans, house_tricks, makes_cards }
 }

@@ -24,7 +24,9 @@ fn is_pure(term: &Term) -> bool {
         | Expression::Let { .. }
         | Expression::Arithmetic { .. } => true,
         // Which copy of a card is taken out of a list is more than its definition says.
-        Expression::Library { function: Library::Without, parts } if parts[0].of.items.kinds.meets(Kinds::CARD) => false,
+        Expression::Library { function: Library::Without, parts } if parts[0].of.items.kinds.meets(Kinds::CARD) => {
+            false
+        }
         Expression::Library { function, parts } => *function != Library::Choices && parts.iter().all(is_no_pile),
         Expression::Relation { relation, .. } => *relation != Relation::Same,
         Expression::Join { lists } => lists.iter().all(is_no_pile),
@@ -94,8 +96,10 @@ impl Lowerer<'_> {
     /// Whether a term can be computed where its plan would not, or in another order, without raising an error.
     pub fn is_safe(&mut self, term: &Term) -> bool {
         // A table has been filled by trying every case.
-        let is_in_range = matches!(&term.expression, Expression::Counter { variable, index } if self.has_index(*variable, index));
-        term.parts().into_iter().all(|part| self.is_safe(part)) && (is_in_range || never_faults(term) || self.has_table(term))
+        let is_in_range =
+            matches!(&term.expression, Expression::Counter { variable, index } if self.has_index(*variable, index));
+        term.parts().into_iter().all(|part| self.is_safe(part))
+            && (is_in_range || never_faults(term) || self.has_table(term))
     }
 
     pub fn is_safe_condition(&mut self, term: &Term) -> bool {
@@ -120,8 +124,17 @@ fn never_faults(term: &Term) -> bool {
         Expression::Library { function, parts } => match function {
             Library::Listed => true,
             Library::Distinct | Library::Reverse | Library::Without => parts.iter().all(is_list),
-            Library::HasText | Library::StartsWith | Library::Length => parts.iter().all(|part| is(part, Kinds::TEXT | Kinds::NUMBER)),
-            Library::Subsets | Library::Choices | Library::Slice | Library::Replace | Library::Split | Library::LowerCase | Library::Number | Library::Round => false,
+            Library::HasText | Library::StartsWith | Library::Length => {
+                parts.iter().all(|part| is(part, Kinds::TEXT | Kinds::NUMBER))
+            }
+            Library::Subsets
+            | Library::Choices
+            | Library::Slice
+            | Library::Replace
+            | Library::Split
+            | Library::LowerCase
+            | Library::Number
+            | Library::Round => false,
         },
         Expression::Field { holder, .. } => is(holder, Kinds::CARD | Kinds::ZONE | Kinds::OBJECT),
         Expression::Item { list, number } => is_list(list) && number.of.own.whole_range().is_some(),

@@ -81,7 +81,10 @@ impl Lowerer<'_> {
                 value.is(binder.item) && self.is_distinct(&binder.list)
             }
             Expression::Range { .. }
-            | Expression::Unary { function: Function::Below | Function::Above | Function::Stack | Function::Around | Function::Team, .. } => true,
+            | Expression::Unary {
+                function: Function::Below | Function::Above | Function::Stack | Function::Around | Function::Team,
+                ..
+            } => true,
             Expression::Query { query: Query::Sort, binder, .. } => self.is_distinct(&binder.list),
             Expression::Library { function: Library::Distinct, .. } => true,
             Expression::Library { function: Library::Reverse | Library::Without, parts } => self.is_distinct(&parts[0]),

@@ -57,7 +57,8 @@ impl Lowerer<'_> {
     /// A binder without the items that no item of the next one goes with, if those are many and quickly found.
     pub fn thinned_by(&mut self, binder: &Binder, next: &Binder) -> Option<Binder> {
         let universe = self.set(&binder.list)?.universe;
-        let has_fewer = self.longest(&next.list)?.saturating_mul(2) < self.longest(&binder.list)? && !next.list.reads(binder.item);
+        let has_fewer =
+            self.longest(&next.list)?.saturating_mul(2) < self.longest(&binder.list)? && !next.list.reads(binder.item);
         let (span, item) = (next.condition.span, Term::local(next.item, next.list.of.member(), next.list.span));
         let goes_on = Expression::Query { query: Query::Some, binder: next.clone().into(), value: item.into() };
         let parts = vec![binder.condition.clone(), Term::condition(goes_on, span)];

@@ -1,7 +1,9 @@
 //! What piles are sure to hold, so that a counted move which a guard has provided for is not looked through.
 
 use crate::{
-    check::{Action, Binder, Comparison, Expression, Function, Kinds, Library, Plan, Query, Relation, Routine, Rules, Term},
+    check::{
+        Action, Binder, Comparison, Expression, Function, Kinds, Library, Plan, Query, Relation, Routine, Rules, Term,
+    },
     model::{Set, Value, descend},
 };
 
@@ -99,7 +101,7 @@ impl<'r> Supplies<'r> {
         after.clear();
     }
 
-        fn has_an_item(&self, Binder { list, condition, .. }: &Binder, facts: &Facts<'r>) -> bool {
+    fn has_an_item(&self, Binder { list, condition, .. }: &Binder, facts: &Facts<'r>) -> bool {
         let has_items = match &list.expression {
             Expression::Constant(items) if list.kinds() == Kinds::LIST => !self.rules.pool.items(*items).is_empty(),
             Expression::Range { low, high } => whole(low).zip(whole(high)).is_some_and(|(low, high)| low <= high),

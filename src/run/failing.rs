@@ -70,7 +70,8 @@ impl Machine {
         if self.state.pool.bytes() <= limits::VALUE_BYTES {
             return value;
         }
-        let message = format!("the run's lists, texts and decimals passed the limit of {} MiB", limits::VALUE_BYTES >> 20);
+        let message =
+            format!("the run's lists, texts and decimals passed the limit of {} MiB", limits::VALUE_BYTES >> 20);
         self.fail(Code::Limit, span, message, &[])
     }
 

@@ -28,13 +28,19 @@ impl Program {
     fn sift(&self, machine: &mut Machine, decision: &DecisionFacts) -> Faulted<()> {
         machine.check_move_count(decision.span);
         machine.take_fault()?;
-        if decision.looks_ahead {
+        let (mut is_risky, mut repeatable) = (false, 0);
+        for group in machine.groups() {
+            let option = &self.options[group.option];
+            is_risky |= option.looks_ahead;
+            repeatable += usize::from(option.may_repeat) * group.count();
+        }
+        if is_risky {
             self.drop_failures(machine)?;
         }
-        if decision.may_repeat && machine.move_count() > 1 { self.drop_repeats(machine) } else { Ok(()) }
+        if repeatable > 1 { self.drop_repeats(machine) } else { Ok(()) }
     }
 
-/// Takes out of the machine's moves those after which the plan cannot get through.
+    /// Takes out of the machine's moves those after which the plan cannot get through.
     #[inline]
     fn drop_failures(&self, machine: &mut Machine) -> Faulted<()> {
         let mut start = machine.offers_start;
@@ -92,7 +98,7 @@ impl Program {
     pub(super) fn probe(&self, machine: &mut Machine, tag: Value, inside: Point) -> Faulted<bool> {
         let notes = machine.note_count();
         let found = self.seek(machine, inside, [Control::Probe, Control::ProbeCalls], tag, Span::default())?;
-        
+
         // Why an alternative failed is worth telling. One that did not is about to be run again.
         machine.with_log(|log| log.notes.truncate(if found { notes } else { usize::MAX }));
         Ok(found)
@@ -155,7 +161,7 @@ impl Program {
         machine.check_move_count(decision.span);
         machine.spend(machine.move_count(), decision.span);
         machine.take_fault()?;
-        if machine.groups().any(|group| group.last_arguments().next().is_some() && self.options[group.option].is_safe) {
+        if machine.groups().any(|group| group.count() > 0 && self.options[group.option].is_safe) {
             return Ok(true);
         }
         machine.lookahead += 1;

@@ -21,7 +21,7 @@ pub struct Machine {
     pub(super) work: Vec<Value>,
     pub(super) arguments_end: usize,
     /// While a way is looked for, the offers of the decisions before lie below this.
- pub(super) offers_start: usize,
+    pub(super) offers_start: usize,
     /// The interpreter's registers, which end with the constants of one program.
     pub(super) registers: Vec<Value>,
     pub(super) prepared_for: u64,
@@ -48,10 +48,10 @@ impl Machine {
             rules,
             work: vec![Value(0); Control::COUNT],
             arguments_end: Control::COUNT,
- offers_start: Control::COUNT,
+            offers_start: Control::COUNT,
             registers: Vec::new(),
             prepared_for: 0,
-            
+
             spare_met: Vec::new(),
             spare_numbers: Vec::new(),
             lookahead: 0,

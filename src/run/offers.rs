@@ -44,6 +44,11 @@ impl Group<'_> {
     }
 
     #[inline(always)]
+    pub fn count(self) -> usize {
+        self.mask.count_ones() as usize
+    }
+
+    #[inline(always)]
     pub fn bit(self, last: Value) -> u64 {
         1 << (last.0 - self.first.0)
     }
@@ -85,7 +90,7 @@ impl Machine {
         }
     }
 
-#[inline(always)]
+    #[inline(always)]
     pub fn move_count(&self) -> usize {
         self.control(Control::MoveCount).0 as usize
     }
@@ -151,7 +156,7 @@ impl Machine {
     /// Whose decision it is: the player of its first move.
     pub fn decider(&self) -> Option<usize> {
         self.groups().find(|group| group.mask != 0)?.words[0].as_index(Tag::Zone)
-}
+    }
 
     /// Passes one of the moves' arguments to its option's body, and gives that option.
     #[inline(always)]
@@ -171,5 +176,4 @@ impl Machine {
             (start, number) = (start + length(heading), number - counted.ones());
         }
     }
-
-    }
+}

@@ -98,7 +98,7 @@ impl Program {
         machine.prepared_for = self.identity;
         machine.registers.clone_from(&self.registers);
         machine.arguments_end = Control::COUNT + self.argument_count;
- machine.offers_start = machine.arguments_end;
+        machine.offers_start = machine.arguments_end;
         machine.work.resize(machine.work.len().max(machine.offers_start + 64), Value(0));
         machine.clear_offers();
     }
@@ -162,7 +162,8 @@ impl Program {
 fn call(machine: &mut Machine, function: u32, back: Point, tells: bool, span: Span) -> Faulted<Point> {
     if machine.state.count_call(1) > limits::CALL_DEPTH {
         let what = if tells { "events tell one another" } else { "calls are nested" };
-        let mut fault = machine.new_fault(Code::Limit, span, format!("{what} past the limit of {} deep", limits::CALL_DEPTH), &[]);
+        let mut fault =
+            machine.new_fault(Code::Limit, span, format!("{what} past the limit of {} deep", limits::CALL_DEPTH), &[]);
         fault.help = tells.then_some("give a handler a `when` that stops holding, so that the chain ends");
         return Err(fault);
     }

@@ -65,6 +65,10 @@ impl Program {
         let mut start = machine.offers_start;
         while let Some(group) = machine.group_at(start) {
             let (option, state, next) = (&self.options[group.option], &machine.state, start + group.length());
+            if !option.may_repeat {
+                start = next;
+                continue;
+            }
             let spelled = option.spelled_among(&group.words[1..]);
             let first = spelled.fold(self.name_hashes[group.option], |hash, argument| hashed(hash, state, argument));
             let mut repeats = 0;
@@ -105,7 +109,8 @@ impl Program {
         let (ours, others): (Vec<_>, Vec<_>) =
             (option.parts_among(&arguments[0]).collect(), theirs.spelled_among(&arguments[1]).collect());
         let is_alike = |(&(one, is_subset), &other)| are_interchangeable(state, one, other, is_subset);
-        let is_clash = option.name == theirs.name && ours.len() == others.len() && ours.iter().zip(&others).all(is_alike);
+        let is_clash =
+            option.name == theirs.name && ours.len() == others.len() && ours.iter().zip(&others).all(is_alike);
         if is_clash { Likeness::Clash } else { Likeness::Different }
     }
 

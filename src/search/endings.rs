@@ -3,13 +3,13 @@
 use std::{collections::BTreeMap, time::Instant};
 
 use super::{Budget, Pulse, keys::Keys, seen::Seen};
-use crate::{engine::Speller, run, state::Position};
 use crate::{
     check::{Advice, Ending},
-    engine::{Outcome, Table},
+    engine::{Outcome, Speller, Table},
     model::{Error, limits},
+    run,
     run::{Faulted, Machine, Moves},
-    state::Mark,
+    state::{Mark, Position},
 };
 
 /// Dead ends past this many are counted, and not listed.
@@ -59,8 +59,13 @@ impl Table {
         self.endings(&mut machine, budget, pulse).map_err(|fault| self.error_on(&machine, *fault))
     }
 
-        /// Some moves of a machine as each is spelled where it is played.
-    fn spelled_from<'m>(&self, start: &Position, machine: &Machine, way: impl Iterator<Item = run::Move<'m>>) -> Faulted<Vec<String>> {
+    /// Some moves of a machine as each is spelled where it is played.
+    fn spelled_from<'m>(
+        &self,
+        start: &Position,
+        machine: &Machine,
+        way: impl Iterator<Item = run::Move<'m>>,
+    ) -> Faulted<Vec<String>> {
         let (program, mut machine, mut legal) = (&self.shared.play.program, machine.without_past(), Moves::default());
         machine.state.restore(start);
         program.advance(&mut machine)?;
@@ -73,7 +78,7 @@ impl Table {
         way.map(spell).collect()
     }
 
-fn endings(&self, machine: &mut Machine, budget: Budget, pulse: &Pulse) -> Faulted<Endings> {
+    fn endings(&self, machine: &mut Machine, budget: Budget, pulse: &Pulse) -> Faulted<Endings> {
         let (program, started) = (&self.shared.play.program, Instant::now());
         let (mut keys, mut moves, mut path) =
             (Keys::new(&self.shared.rules, &Advice::default()), Moves::default(), Vec::<Frame>::new());

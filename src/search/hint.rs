@@ -91,10 +91,8 @@ impl Table {
         };
         judged.sort_by_key(|&(_, prospect, order)| (prospect, order));
         let speller = table.speller(&legal);
-        let moves: Vec<_> = judged
-            .into_iter()
-            .map(|(number, prospect, _)| (speller.spell(legal.get(number)), prospect))
-            .collect();
+        let moves: Vec<_> =
+            judged.into_iter().map(|(number, prospect, _)| (speller.spell(legal.get(number)), prospect)).collect();
         let hopeless = if moves.is_empty() {
             machine.state.winners().is_empty() && machine.state.ending().is_some()
         } else {

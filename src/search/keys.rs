@@ -53,7 +53,9 @@ fn live_holders(rules: &Rules) -> (Vec<Holder>, Vec<usize>) {
             };
             for term in plan.terms().into_iter().filter(|_| matters) {
                 rules.visit_through_calls(term, &mut seen, &mut |part: &Term| match part.expression {
-                    Expression::Variable(variable) | Expression::Counter { variable, .. } => _ = live.insert(Holder::Variable(variable)),
+                    Expression::Variable(variable) | Expression::Counter { variable, .. } => {
+                        _ = live.insert(Holder::Variable(variable))
+                    }
                     Expression::Unary { function: Function::Points, .. } => live.extend(scores()),
                     _ => {}
                 });
@@ -65,7 +67,10 @@ fn live_holders(rules: &Rules) -> (Vec<Holder>, Vec<usize>) {
     let of_piles = rules.pile_counters().filter(|&(variable, ..)| is_live(variable));
     let of_piles = of_piles.flat_map(|(_, piles, start)| (start..start + piles.len()).map(Holder::PileCounter));
     let slots = rules.card_counters().enumerate().filter(|&(_, variable)| is_live(variable)).map(|(slot, _)| slot);
-    (plain.map(Holder::Variable).chain(scores()).filter(|holder| live.contains(holder)).chain(of_piles).collect(), slots.collect())
+    (
+        plain.map(Holder::Variable).chain(scores()).filter(|holder| live.contains(holder)).chain(of_piles).collect(),
+        slots.collect(),
+    )
 }
 
 /// Adds a value by what it means. Piles' keys take copies for the same, so a copy is known by where it lies.
@@ -114,7 +119,7 @@ impl Keys {
         };
         let classes: Vec<Lanes> = (0..zones.all.len()).map(|zone| Lanes::new(mix(class(zone) as u64))).collect();
         let (live, live_slots) = live_holders(rules);
- Self { piles: vec![0; classes.len()], classes, fluid, live, live_slots, sum: 0, earlier: Vec::new() }
+        Self { piles: vec![0; classes.len()], classes, fluid, live, live_slots, sum: 0, earlier: Vec::new() }
     }
 
     #[inline]

@@ -63,7 +63,7 @@ impl<'s> Walker<'s> {
         }
     }
 
-        /// Lists the legal moves if how they are spelled can depend on one another, and gives what spells them.
+    /// Lists the legal moves if how they are spelled can depend on one another, and gives what spells them.
     pub fn speller(&mut self, legal: &mut Moves) -> Faulted<Speller<'_, '_>> {
         legal.truncate(0);
         if self.machine.state.layout().has_copies {
@@ -72,7 +72,7 @@ impl<'s> Walker<'s> {
         Ok(Speller::new(self.solver.shared.names(&self.machine.state), &self.solver.code.program, legal))
     }
 
-/// Adds the moves of one of the decision's lists.
+    /// Adds the moves of one of the decision's lists.
     #[inline]
     pub fn list(&mut self, list: List, moves: &mut Moves) -> Faulted<()> {
         self.solver.code.program.list(&mut self.machine, if self.advised { list } else { List::Legal }.number())?;

@@ -77,7 +77,7 @@ impl State {
         }
     }
 
-        /// Takes a card off the table. It leaves face up, with its counters as they started.
+    /// Takes a card off the table. It leaves face up, with its counters as they started.
     #[inline]
     pub fn destroy(&mut self, card: u32) {
         self.face(card, true);
@@ -94,7 +94,7 @@ impl State {
         picked
     }
 
-/// Swaps two cards that both lie somewhere.
+    /// Swaps two cards that both lie somewhere.
     pub fn exchange(&mut self, first: u32, second: u32) {
         let is_lower = match (self.zone_of(first), self.zone_of(second)) {
             (one, other) if one == other => self.place(first) <= self.place(second),

@@ -51,7 +51,8 @@ impl State {
     pub fn holder_words(&self) -> impl Iterator<Item = usize> + use<> {
         let layout = self.layout;
         let cards = 0..if layout.slots() == 0 { 0 } else { self.card_count() as u32 };
-        let of_card = move |card| (0..layout.slots()).map(move |slot| layout.word_of(Holder::CardCounter { card, slot }));
+        let of_card =
+            move |card| (0..layout.slots()).map(move |slot| layout.word_of(Holder::CardCounter { card, slot }));
         layout.holders().chain(cards.flat_map(of_card))
     }
 

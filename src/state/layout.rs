@@ -70,7 +70,10 @@ pub enum Holder {
     Score(usize),
     /// By its place among the counters of all piles.
     PileCounter(usize),
-    CardCounter { card: u32, slot: usize },
+    CardCounter {
+        card: u32,
+        slot: usize,
+    },
     Picks,
 }
 
@@ -216,7 +219,7 @@ impl Layout {
     pub(super) fn add_card_record(&self, words: &mut Vec<Value>, definition: Option<u32>) {
         let number = definition.map_or(Value::MISSING, |definition| Value(definition.into()));
         words.extend([Value::MISSING, Value::MISSING, Value::MISSING, Value::boolean(definition.is_some()), number]);
- words.resize(words.len() + self.slots(), Value::MISSING);
+        words.resize(words.len() + self.slots(), Value::MISSING);
     }
 
     pub(super) fn empty_words(&self, rules: &Rules) -> Vec<Value> {
@@ -224,7 +227,7 @@ impl Layout {
         words.resize(self.zones as usize, Value(0));
         words[Word::CardCount as usize] = Value(rules.cards.card_count() as i64);
         words[WORDS..self.families].fill(Value::MISSING);
- words[self.counters..].fill(Value::MISSING);
+        words[self.counters..].fill(Value::MISSING);
         for (number, zone) in rules.zones.all.values().enumerate() {
             let score = if number < self.players { Value(0) } else { Value::MISSING };
             let (keeping, family) = (self.keeping(&rules.zones.families[zone.family]), self.family_mask(zone.family));

@@ -185,13 +185,13 @@ impl State {
         self.position.words[word as usize]
     }
 
-        /// A number that grows with each shuffle and each pick.
+    /// A number that grows with each shuffle and each pick.
     #[inline]
     pub fn chance_used(&self) -> u64 {
         self.word(Word::Draws).bits().wrapping_add(self.word(Word::Picks).bits().rotate_left(32))
     }
 
-#[inline]
+    #[inline]
     pub fn house(&self) -> &House {
         &self.position.house
     }
@@ -271,13 +271,13 @@ impl State {
         definition.map_or(Value::MISSING, |definition| Value::card(self.first[definition as usize] as usize))
     }
 
-        /// A value or, if it is a card, the first of its definition.
+    /// A value or, if it is a card, the first of its definition.
     #[inline]
     pub fn by_id(&self, value: Value) -> Value {
         self.as_card(value).map_or(value, |card| self.house_card(Some(self.definition(card))))
     }
 
-/// The memory that grows with play.
+    /// The memory that grows with play.
     pub fn bytes(&self) -> usize {
         self.position.bytes() + size_of_val(&self.trail[..]) + size_of_val(&self.kept[..]) + self.pool.bytes()
     }

@@ -21,12 +21,12 @@ impl Stream {
         Self { key: mix(seed), draws }
     }
 
-        /// The stream of a table's picks, after some. No run takes enough steps for its dice to be this one.
+    /// The stream of a table's picks, after some. No run takes enough steps for its dice to be this one.
     pub fn of_picks(seed: u64, draws: u64) -> Self {
         Self { draws, ..Self::aside(seed, u64::MAX) }
     }
 
-/// One of the other streams of a seed, which choose moves and leave the shuffles alone.
+    /// One of the other streams of a seed, which choose moves and leave the shuffles alone.
     pub fn aside(seed: u64, number: u64) -> Self {
         Self { key: mix(mix(!seed).wrapping_add(number)), draws: 0 }
     }

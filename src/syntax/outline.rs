@@ -4,7 +4,7 @@ use crate::model::{Code, Node, Problem, Shape, Span, limits};
 
 /// Visits everything that stands for a card, by id or in place: in the house, hands, piles and history.
 pub fn placed_cards<'t>(table: Node<'t>, visit: &mut impl FnMut(Node<'t>)) {
-        nested_cards(table.at("house"), visit);
+    nested_cards(table.at("house"), visit);
     for (_, cards) in table.at("players").members().chain(table.at("piles").members()) {
         cards.items().for_each(&mut *visit);
     }

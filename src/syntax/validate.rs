@@ -144,7 +144,9 @@ impl Validation<'_> {
             && node.members().filter(|_| !matches!(node.kind(), "literal" | "card")).all(|(key, value)| {
                 let is_plan = matches!(key.characters(), "plan" | "plans" | "then" | "else");
                 let may_be_text_form = is_plan || key.characters() == "condition";
-                value.one_or_more().all(|child| if may_be_text_form { self.embed_or_walk(child, is_plan, depth) } else { self.walk(child, depth) })
+                value.one_or_more().all(|child| {
+                    if may_be_text_form { self.embed_or_walk(child, is_plan, depth) } else { self.walk(child, depth) }
+                })
             })
     }
 
@@ -156,7 +158,7 @@ impl Validation<'_> {
         self.walk(node, depth)
     }
 
-fn repeated_keys(&mut self, object: Node<'_>) {
+    fn repeated_keys(&mut self, object: Node<'_>) {
         let keys = || object.members().map(|(key, _)| key);
         let mut seen = Map::default();
         let few = object.members().len() <= 8;

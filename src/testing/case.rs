@@ -63,7 +63,9 @@ impl<'t> Case<'t> {
         let mut start = if settings.len() == 0 && !is_given {
             self.table.clone()
         } else {
-            let loader = settings.fold(Loader::with_resolver(resolver), |loader, (name, value)| loader.set(name.characters(), value.characters()));
+            let loader = settings.fold(Loader::with_resolver(resolver), |loader, (name, value)| {
+                loader.set(name.characters(), value.characters())
+            });
             if is_given { loader.given(self.name) } else { loader }.open(path)?
         };
         if let Some(most) = self.number("maxSteps")? {
@@ -81,7 +83,7 @@ impl<'t> Case<'t> {
         Ok(Trial { start, run })
     }
 
-        /// Fails unless each move that the test `refuses` is illegal at the decision after its own moves.
+    /// Fails unless each move that the test `refuses` is illegal at the decision after its own moves.
     pub fn check_refusals(self, trial: &Trial) -> Result<(), Error> {
         let Some(refused) = self.keys.get("refuses") else { return Ok(()) };
         let mut table = trial.start.clone();
@@ -89,17 +91,24 @@ impl<'t> Case<'t> {
         for written in refused.one_or_more() {
             let problem = |message: String| table.located(Problem::new(Code::Expectation, written.span(), message));
             match table.clone().play(written.characters()) {
-                Ok(()) => return Err(problem(format!("{} is legal, and the test expects it to be refused", quoted(written.characters())))),
+                Ok(()) => {
+                    return Err(problem(format!(
+                        "{} is legal, and the test expects it to be refused",
+                        quoted(written.characters())
+                    )));
+                }
                 Err(error) if matches!(error.code(), Code::IllegalMove | Code::GameOver) => {}
                 // A misspelt move would be refused whatever the rules say.
-                Err(error) if error.code() == Code::UnreadableMove => return Err(problem(error.diagnostics()[0].message.clone())),
+                Err(error) if error.code() == Code::UnreadableMove => {
+                    return Err(problem(error.diagnostics()[0].message.clone()));
+                }
                 Err(error) => return Err(error),
             }
         }
         Ok(())
     }
 
-fn number(self, key: &str) -> Result<Option<u64>, Error> {
+    fn number(self, key: &str) -> Result<Option<u64>, Error> {
         let too_large = |node: Node<'_>| self.mistake(node, format!("expected a whole number up to {}", u64::MAX));
         self.keys.get(key).map(|node| node.whole().ok_or_else(|| too_large(node))).transpose()
     }

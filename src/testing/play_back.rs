@@ -91,7 +91,9 @@ fn fingerprint(table: &Table, whole: bool) -> u64 {
         house.tokens().for_each(|token| token.hash(&mut hasher));
         for zone in 0..state.layout().zone_count {
             state.count(zone).hash(&mut hasher);
-            state.cards(zone).for_each(|card| (state.definition(card), state.is_face_down(card), state.counters_of(card)).hash(&mut hasher));
+            state.cards(zone).for_each(|card| {
+                (state.definition(card), state.is_face_down(card), state.counters_of(card)).hash(&mut hasher)
+            });
         }
     }
     hasher.finish()

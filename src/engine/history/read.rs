@@ -180,7 +180,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-        /// The card at the place that a change gives.
+    /// The card at the place that a change gives.
     fn card_at(&self, change: Node<'_>) -> Result<u32, Problem> {
         let (zone, position) = (zone(change.at("in"), self.rules, false)?, position(change.at("at"))? as usize);
         self.past.card_at(Place { zone, position }).ok_or_else(|| misfit(change, "no card is there"))
@@ -200,7 +200,7 @@ impl Reader<'_> {
         }
     }
 
-fn shuffle(&mut self, change: Node<'_>) -> Result<(), Problem> {
+    fn shuffle(&mut self, change: Node<'_>) -> Result<(), Problem> {
         let zone = zone(change.at("in"), self.rules, false)?;
         let was = change.at("was").items().map(position).collect::<Result<Vec<_>, _>>()?;
         let (cards, mut sorted) = (self.past.cards(zone).collect::<Vec<_>>(), was.clone());

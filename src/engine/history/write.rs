@@ -109,7 +109,9 @@ fn change<'t>(terms: &mut Terms<'t, '_>, state: &State, event: &Event) -> Result
                     (variable, Some(pile))
                 }
                 Holder::CardCounter { slot, .. } => (names.card_counter(slot), place.map(|place| place.zone)),
-                Holder::Score(seat) => return tagged("score", vec![("player", zone(seat as u32)), ("was", terms.write(was)?)]),
+                Holder::Score(seat) => {
+                    return tagged("score", vec![("player", zone(seat as u32)), ("was", terms.write(was)?)]);
+                }
                 Holder::Picks => return tagged("pick", vec![("was", Json::number(was.0))]),
             };
             let mut members = vec![("variable", Json::text(rules.variable_name(variable)))];

@@ -71,8 +71,13 @@ fn take_out_many(state: &mut State, start: usize, end: usize) {
     let very: fn(&mut State, Value, usize) -> Value = |_, value, _| value;
     for key in [very, by_ids] {
         let mut wanted = Map::<Value, usize>::default();
-        others.iter().filter(|other| other.exists()).for_each(|&other| *wanted.entry(key(state, other, 2)).or_default() += 1);
-        items.retain(|&item| wanted.get_mut(&key(state, item, 2)).filter(|left| **left > 0).map(|left| *left -= 1).is_none());
+        others
+            .iter()
+            .filter(|other| other.exists())
+            .for_each(|&other| *wanted.entry(key(state, other, 2)).or_default() += 1);
+        items.retain(|&item| {
+            wanted.get_mut(&key(state, item, 2)).filter(|left| **left > 0).map(|left| *left -= 1).is_none()
+        });
         others = wanted.into_iter().flat_map(|(other, left)| std::iter::repeat_n(other, left)).collect();
     }
     state.stack_mut().extend(items);
@@ -106,7 +111,14 @@ pub fn replace(machine: &mut Machine, list: Value, number: Value, item: Value, s
     let count = items.len();
     match position_of(number).and_then(|position| items.get_mut(position)) {
         Some(place) => *place = item,
-        None => _ = machine.fail(Code::Step, span, format!("this list has {}, so none is number {{}}", plural(count, "item")), &[number]),
+        None => {
+            _ = machine.fail(
+                Code::Step,
+                span,
+                format!("this list has {}, so none is number {{}}", plural(count, "item")),
+                &[number],
+            )
+        }
     }
     gather(machine, start, span)
 }
@@ -129,4 +141,3 @@ pub fn sort(machine: &mut Machine, start: usize, span: Span) -> Value {
     }
     gather(machine, start, span)
 }
-

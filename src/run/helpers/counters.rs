@@ -13,8 +13,10 @@ pub fn holder(machine: &mut Machine, variable: usize, index: Value, span: Span) 
     let kept = machine.rules.variables[variable].index?;
     let holder = match kept {
         Index::Cards { slot } => machine.state.as_card(index).map(|card| Holder::CardCounter { card, slot }),
-        Index::Family { .. } => machine.rules.zones.counter_place(kept, index.index_as(Tag::Zone)).map(Holder::PileCounter),
-};
+        Index::Family { .. } => {
+            machine.rules.zones.counter_place(kept, index.index_as(Tag::Zone)).map(Holder::PileCounter)
+        }
+    };
     if holder.is_none() {
         refuse(machine, variable, kept, index, span);
     }
@@ -39,4 +41,12 @@ pub fn set(machine: &mut Machine, variable: usize, index: Value, value: Value, s
         Some(holder) => machine.state.set(holder, value),
         None => {}
     }
+}
+
+pub fn has_twin_below(machine: &mut Machine, card: Value, span: Span) -> bool {
+    let (state, mut passed) = (&machine.state, 0);
+    let found = state.as_card(card).is_some_and(|card| {
+        state.downward(state.beneath(card)).inspect(|_| passed += 1).any(|lower| state.are_interchangeable(card, lower))
+    });
+    machine.spend(passed / 64, span) && found
 }

@@ -111,7 +111,7 @@ pub fn callable(helper: Helper) -> Callable {
             axis.index()
         )),
         Helper::Neighbour => callable!(|machine, _, zone, places| values::neighbour(machine, zone, places.0)),
-                Helper::Team => callable!(|machine, _, player| {
+        Helper::Team => callable!(|machine, _, player| {
             machine.rules.teams.get(player.index_as(Tag::Zone)).copied().unwrap_or(Value::MISSING)
         }),
         Helper::CheckIndex => callable!(|machine, span, index, variable| {
@@ -120,9 +120,10 @@ pub fn callable(helper: Helper) -> Callable {
         Helper::Library => callable!(|machine, span, function, first, second, third| {
             library(machine, passed(function), [first, second, third], span)
         }),
-Helper::Equal => callable!(|machine, span, left, right| {
+        Helper::Equal => callable!(|machine, span, left, right| {
             values::spend_on_list(machine, left, span) && values::are_equal(&machine.state, left, right)
         }),
+        Helper::HasTwinBelow => callable!(|machine, span, card| counters::has_twin_below(machine, card, span)),
         Helper::Same => callable!(|machine, span, left, right| {
             values::spend_on_list(machine, left, span) && values::are_same(&machine.state, left, right)
         }),
@@ -153,8 +154,8 @@ Helper::Equal => callable!(|machine, span, left, right| {
         Helper::Height => callable!(|machine, _| machine.state.stack().len()),
         Helper::Gather => callable!(|machine, span, height| lists::gather(machine, height.index(), span)),
         Helper::Reverse => callable!(|machine, _, height| lists::reverse(machine, height.index())),
-                Helper::Sort => callable!(|machine, span, height| collections::sort(machine, height.index(), span)),
-Helper::Widen => callable!(|machine, _, length| machine.widen(length.index())),
+        Helper::Sort => callable!(|machine, span, height| collections::sort(machine, height.index(), span)),
+        Helper::Widen => callable!(|machine, _, length| machine.widen(length.index())),
         Helper::RunDry => callable!(|machine, span| machine.run_dry(span)),
 
         Helper::MoveCard => callable!(|machine, span, card, to, route, to_span| {
@@ -166,13 +167,13 @@ Helper::Widen => callable!(|machine, _, length| machine.widen(length.index())),
         Helper::MoveCards => callable!(|machine, span, list, to, route, to_span| {
             cards::move_cards(machine, (list, span), (to, Span::unpack(to_span.0)), passed(route))
         }),
-                Helper::MoveStacked => callable!(|machine, span, height, to, route, to_span| {
+        Helper::MoveStacked => callable!(|machine, span, height, to, route, to_span| {
             cards::move_stacked(machine, (height.index(), span), (to, Span::unpack(to_span.0)), passed(route))
         }),
         Helper::MoveMasked => callable!(|machine, span, mask, to, route, to_span| {
             cards::move_masked(machine, (mask.bits(), span), (to, Span::unpack(to_span.0)), passed(route))
         }),
-Helper::MoveStack => callable!(|machine, _, card, to, route, to_span| {
+        Helper::MoveStack => callable!(|machine, _, card, to, route, to_span| {
             cards::move_stack(machine, card, (to, Span::unpack(to_span.0)), passed(route))
         }),
         Helper::CanTake => {
@@ -197,7 +198,7 @@ Helper::MoveStack => callable!(|machine, _, card, to, route, to_span| {
         Helper::Exchange => callable!(|machine, span, first, second| cards::exchange(machine, first, second, span)),
         Helper::Flip => callable!(|machine, span, list, up| cards::flip(machine, list, up == Value::TRUE, span)),
         Helper::Shuffle => callable!(|machine, span, zone| effects::shuffle(machine, zone, span)),
-                Helper::Create => callable!(|machine, span, card, to, up, to_span| {
+        Helper::Create => callable!(|machine, span, card, to, up, to_span| {
             tokens::create(machine, (card, span), (to, Span::unpack(to_span.0)), up == Value::TRUE)
         }),
         Helper::Destroy => callable!(|machine, span, cards| tokens::destroy(machine, cards, span)),
@@ -206,7 +207,7 @@ Helper::MoveStack => callable!(|machine, _, card, to, route, to_span| {
         Helper::SetCounter => callable!(|machine, span, variable, index, value| {
             counters::set(machine, variable.index(), index, value, span)
         }),
-Helper::Assign => callable!(|machine, _, word, value| machine.state.set_word(word.index(), value)),
+        Helper::Assign => callable!(|machine, _, word, value| machine.state.set_word(word.index(), value)),
         Helper::Score => callable!(|machine, span, points, player, player_span| {
             effects::score(machine, points, (player, Span::unpack(player_span.0)), span)
         }),
@@ -240,7 +241,9 @@ Helper::Assign => callable!(|machine, _, word, value| machine.state.set_word(wor
 
 fn library(machine: &mut Machine, function: Library, [first, second, third]: [Value; 3], span: Span) -> Value {
     match function {
-        Library::Subsets | Library::Choices => subsets::subsets(machine, first, second, function == Library::Choices, span),
+        Library::Subsets | Library::Choices => {
+            subsets::subsets(machine, first, second, function == Library::Choices, span)
+        }
         Library::Distinct => collections::distinct(machine, first, span),
         Library::Reverse => collections::reverse(machine, first, span),
         Library::Without => collections::without(machine, first, second, span),

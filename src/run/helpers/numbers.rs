@@ -75,7 +75,8 @@ pub fn round(machine: &mut Machine, number: Value, places: Value, span: Span) ->
     // Adding nothing finds what is no number, or too large a one.
     let number = calculate(machine, Arithmetic::Add, number, Value(0), span);
     let Some(decimal) = machine.state.pool.as_decimal(number).filter(|_| !number.is_integer()) else { return number };
-    let rounded = machine.state.pool.decimal(decimal.round_dp_with_strategy(kept, RoundingStrategy::MidpointAwayFromZero));
+    let rounded =
+        machine.state.pool.decimal(decimal.round_dp_with_strategy(kept, RoundingStrategy::MidpointAwayFromZero));
     machine.computed(rounded, span)
 }
 
@@ -101,7 +102,11 @@ pub fn compare(
 fn ordering(machine: &mut Machine, left: Value, right: Value, order: Option<usize>, span: Span) -> Option<Ordering> {
     let (pool, rank) = (&machine.state.pool, |value: Value| machine.rules.orders[order?].values.get_index_of(&value));
     let found = (rank(left).zip(rank(right)).map(|(left, right)| left.cmp(&right)))
-        .or_else(|| order.filter(|&order| machine.rules.orders[order].is_by_code_point).and(Some(pool.as_text(left)?.cmp(pool.as_text(right)?))))
+        .or_else(|| {
+            order
+                .filter(|&order| machine.rules.orders[order].is_by_code_point)
+                .and(Some(pool.as_text(left)?.cmp(pool.as_text(right)?)))
+        })
         .or_else(|| Some(pool.as_decimal(left)?.cmp(&pool.as_decimal(right)?)))
         .or_else(|| Some(pool.as_number(left)?.compare(&pool.as_number(right)?)));
     if found.is_none() {

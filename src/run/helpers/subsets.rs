@@ -37,23 +37,33 @@ pub fn subsets(machine: &mut Machine, list: Value, sizes: Value, merges_copies: 
 
 /// For each item, the nearest one before it that it cannot be chosen without.
 fn twins(machine: &mut Machine, items: &[Value], merges_copies: bool, span: Span) -> Few<Option<usize>> {
-    let may_have_any = merges_copies && machine.state.layout().has_copies && machine.spend(items.len().pow(2) / 64, span);
+    let may_have_any =
+        merges_copies && machine.state.layout().has_copies && machine.spend(items.len().pow(2) / 64, span);
     let state = &machine.state;
     let twin = |position: usize| {
         let card = state.as_card(items[position]).filter(|_| may_have_any)?;
-        items[..position].iter().rposition(|&other| state.as_card(other).is_some_and(|other| state.are_interchangeable(card, other)))
+        items[..position]
+            .iter()
+            .rposition(|&other| state.as_card(other).is_some_and(|other| state.are_interchangeable(card, other)))
     };
     (0..items.len()).map(twin).collect()
 }
 
 /// It stops counting once there are too many.
 fn ways_to_choose(count: usize, size: usize) -> usize {
-    let step = |ways: usize, taken: usize| (ways <= limits::MOVES).then(|| ways.saturating_mul(count - taken) / (taken + 1));
+    let step =
+        |ways: usize, taken: usize| (ways <= limits::MOVES).then(|| ways.saturating_mul(count - taken) / (taken + 1));
     (0..size.min(count - size)).try_fold(1, step).unwrap_or(usize::MAX)
 }
 
 /// Puts the subsets of one size on the stack, and says whether it went through them all.
-fn add_subsets(machine: &mut Machine, (items, twins): (&[Value], &[Option<usize>]), size: usize, start: usize, span: Span) -> bool {
+fn add_subsets(
+    machine: &mut Machine,
+    (items, twins): (&[Value], &[Option<usize>]),
+    size: usize,
+    start: usize,
+    span: Span,
+) -> bool {
     let (mut chosen, mut subset, mut next) = (Few::<usize>::new(), Few::<Value>::new(), 0);
     while machine.state.stack().len() - start <= limits::MOVES && machine.spend(1, span) {
         if chosen.len() == size {

@@ -32,11 +32,13 @@ pub fn convert(machine: &mut Machine, value: Value, span: Span, convert: fn(&mut
 /// Missing, if the text is no number.
 pub fn number(pool: &mut Pool, text: &str) -> Value {
     let text = text.trim();
-    let (sign, digits) = text.strip_prefix('-').map_or(("", text.strip_prefix('+').unwrap_or(text)), |rest| ("-", rest));
+    let (sign, digits) =
+        text.strip_prefix('-').map_or(("", text.strip_prefix('+').unwrap_or(text)), |rest| ("-", rest));
     // Dates and codes have zeros in front, which JSON's numbers may not.
     let rest = digits.trim_start_matches('0');
     let zero = if rest.starts_with(|first: char| first.is_ascii_digit()) { "" } else { "0" };
-    let read = digits.starts_with(|first: char| first.is_ascii_digit() || first == '.').then(|| format!("{sign}{zero}{rest}"));
+    let read =
+        digits.starts_with(|first: char| first.is_ascii_digit() || first == '.').then(|| format!("{sign}{zero}{rest}"));
     let read = read.filter(|read| read.parse::<serde_json::Number>().is_ok()).map(|read| pool.read(&read));
     read.filter(|value| matches!(value.tag(), Tag::Integer | Tag::Number)).unwrap_or(Value::MISSING)
 }

@@ -18,7 +18,8 @@ pub fn create(machine: &mut Machine, (model, span): Written, to: Written, face_u
     };
     let made = machine.state.card_count() - machine.rules.cards.card_count();
     if made >= limits::TOKENS || made * machine.state.layout().slots() > limits::CARDS {
-        let message = format!("this game has created {made} cards, which is the limit, so it may never stop creating {{}}");
+        let message =
+            format!("this game has created {made} cards, which is the limit, so it may never stop creating {{}}");
         machine.fail(Code::Limit, span, message, &[model]);
         return None;
     }

@@ -93,8 +93,12 @@ impl Assembler {
                 Operation::StoreWork { word: word as u32, value: self.slot(value) }
             }
             Instruction::OfZone { to, zone, word } => Operation::OfZone { to: to.0, zone: self.slot(zone), word },
-            Instruction::OfCard { to, card, word } => Operation::OfCard { to: to.0, card: self.slot(card), word: word as u32 },
- Instruction::OfRow { to, start, ref key } => Operation::OfRow { to: to.0, start: start as u32, key: self.dimension(key) },
+            Instruction::OfCard { to, card, word } => {
+                Operation::OfCard { to: to.0, card: self.slot(card), word: word as u32 }
+            }
+            Instruction::OfRow { to, start, ref key } => {
+                Operation::OfRow { to: to.0, start: start as u32, key: self.dimension(key) }
+            }
             Instruction::Lookup { to, table, ref keys } => {
                 let entries = function.tables[table].clone();
                 match &keys[..] {

@@ -282,7 +282,9 @@ impl Bytecode {
                     let record = state.layout().card_record(at!(card).index_as(Tag::Card).min(state.card_count()));
                     at!(to) = state.words()[record + word as usize];
                 }
-                Operation::OfRow { to, start, key } => at!(to) = machine.state.words()[start as usize + key.index(registers)],
+                Operation::OfRow { to, start, key } => {
+                    at!(to) = machine.state.words()[start as usize + key.index(registers)]
+                }
                 Operation::Lookup { to, ref entries, key } => at!(to) = entries[key.index(registers)],
                 Operation::LookupPair { to, ref entries, keys: [row, column] } => {
                     at!(to) = entries[row.index(registers) * (column.size as usize + 1) + column.index(registers)];

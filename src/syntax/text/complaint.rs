@@ -26,7 +26,13 @@ const DECLARATIONS: [&str; 21] = [
     "description",
     "layout",
 ];
-const PLANS: [&str; 26] = ["on", "gives", "tell", "create", "destroy", "pick",
+const PLANS: [&str; 26] = [
+    "on",
+    "gives",
+    "tell",
+    "create",
+    "destroy",
+    "pick",
     "if",
     "option",
     "choose",

@@ -110,7 +110,7 @@ impl<'a> Reader<'a> {
             Rule::for_plan => {
                 ("for", [&self.binder(parts.needed())?[..], &[("then", Some(self.body(parts.needed())?))]].concat())
             }
-                        Rule::pick => {
+            Rule::pick => {
                 ("pick", [&self.binder(parts.needed())?[..], &[("then", Some(self.body(parts.needed())?))]].concat())
             }
             Rule::handler | Rule::gives => {
@@ -138,7 +138,7 @@ impl<'a> Reader<'a> {
                 ("create", members)
             }
             Rule::destroy => ("destroy", vec![("cards", Some(self.reference(parts.needed())?))]),
-Rule::exchange => ("exchange", vec![("parameters", Some(self.list(span, parts, Self::value)?))]),
+            Rule::exchange => ("exchange", vec![("parameters", Some(self.list(span, parts, Self::value)?))]),
             Rule::say => ("say", vec![("parameters", Some(self.list(span, parts, Self::value)?))]),
             Rule::shuffle => ("shuffle", vec![("value", Some(self.reference(parts.needed())?))]),
             Rule::perform => ("perform", vec![("value", Some(self.reference(parts.needed())?))]),
@@ -178,7 +178,7 @@ Rule::exchange => ("exchange", vec![("parameters", Some(self.list(span, parts, S
         Ok(self.term(span, kind, &members))
     }
 
-        pub fn names(&mut self, pair: Pair<'a>) -> Read {
+    pub fn names(&mut self, pair: Pair<'a>) -> Read {
         self.list(self.span(&pair), Parts::of(pair), Self::label)
     }
 
@@ -191,7 +191,7 @@ Rule::exchange => ("exchange", vec![("parameters", Some(self.list(span, parts, S
         }
     }
 
-fn binders(&mut self, pair: Pair<'a>) -> Read {
+    fn binders(&mut self, pair: Pair<'a>) -> Read {
         self.list(self.span(&pair), Parts::of(pair), |reader, binder| {
             let (span, members) = (reader.span(&binder), reader.binder(binder)?);
             Ok(reader.object(span, &members))

@@ -86,8 +86,11 @@ impl<'a> Reader<'a> {
             }
             Rule::value_definition | Rule::plan_definition => {
                 let name = self.label(parts.needed())?;
-                let parameters = parts.optional(Rule::name_list).map(|names| self.list(span, Parts::of(names), Self::label)).transpose()?;
-let value = self.maybe(parts.optional(Rule::expression), Self::value)?;
+                let parameters = parts
+                    .optional(Rule::name_list)
+                    .map(|names| self.list(span, Parts::of(names), Self::label))
+                    .transpose()?;
+                let value = self.maybe(parts.optional(Rule::expression), Self::value)?;
                 let plan = self.maybe(parts.next(), Self::body)?;
                 table.member(
                     "definitions",

@@ -49,14 +49,14 @@ impl<'a> Reader<'a> {
         ])
     }
 
-        /// A range whose ends may be settings.
+    /// A range whose ends may be settings.
     pub fn open_range(&mut self, pair: Pair<'a>) -> Read {
         let span = self.span(&pair);
         let ends = Parts::of(pair).map(|end| self.primary(end)).collect::<Read<Vec<_>>>()?;
         Ok(self.applied(span, "range", &ends))
     }
 
-pub fn applied(&mut self, span: Span, kind: &'static str, parameters: &[Item]) -> Item {
+    pub fn applied(&mut self, span: Span, kind: &'static str, parameters: &[Item]) -> Item {
         let parameters = self.tree.list(span, parameters);
         self.term(span, kind, &[("parameters", Some(parameters))])
     }
@@ -113,14 +113,18 @@ pub fn applied(&mut self, span: Span, kind: &'static str, parameters: &[Item]) -
         }
         let mut name = (first.as_rule() == Rule::name).then(|| first.clone());
         let gift_follows = |parts: &mut Parts<'a>| parts.peek().is_some_and(|next| next.as_rule() == Rule::gift);
-        let mut base =
-            if name.is_some() && (Self::key_follows(parts) || gift_follows(parts)) { Item::null(start) } else { self.primary(first)? };
+        let mut base = if name.is_some() && (Self::key_follows(parts) || gift_follows(parts)) {
+            Item::null(start)
+        } else {
+            self.primary(first)?
+        };
         loop {
             if Self::key_follows(parts) {
                 let holder = self.maybe(name.take(), Self::label)?.unwrap_or(base);
                 base = self.field(start, holder, parts)?;
             } else if let Some(gift) = parts.optional(Rule::gift) {
-                let (span, holder) = (start.to(self.span(&gift)), self.maybe(name.take(), Self::label)?.unwrap_or(base));
+                let (span, holder) =
+                    (start.to(self.span(&gift)), self.maybe(name.take(), Self::label)?.unwrap_or(base));
                 let [name, parameters] = self.invocation(gift)?;
                 base = self.term(span, "gift", &[name, ("value", Some(holder)), parameters]);
             } else if let Some(subscript) = parts.optional(Rule::subscript) {
@@ -197,12 +201,12 @@ pub fn applied(&mut self, span: Span, kind: &'static str, parameters: &[Item]) -
                 let parameters = parts.map(|part| self.value(part)).collect::<Read<Vec<_>>>()?;
                 self.applied(span, "conditional", &parameters)
             }
-                        Rule::letting => {
+            Rule::letting => {
                 let (name, value) = (self.label(parts.needed())?, self.value(parts.needed())?);
                 let result = self.value(parts.needed())?;
                 self.term(span, "let", &[("name", Some(name)), ("value", Some(value)), ("result", Some(result))])
             }
-Rule::query => {
+            Rule::query => {
                 let word = parts.needed().as_str();
                 let kind = QUERIES.iter().find(|(known, _)| *known == word).map_or("", |(_, kind)| kind);
                 let [name, collection, condition] = self.binder(parts.needed())?;

@@ -186,7 +186,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-        /// `on name(parameters)`, or the same with `gives`.
+    /// `on name(parameters)`, or the same with `gives`.
     fn ability(self, plan: Node<'a>) -> Doc<'a> {
         let parameters = self.clause(plan, "parameters", "", |writer, names| writer.list("(", names, ")", Self::label));
         self.text(plan.kind()) + " " + self.label(plan.at("name")) + parameters
@@ -197,7 +197,7 @@ impl<'a> Writer<'a> {
         self.text(if event.characters() == "is" { quote("is") } else { name(event.characters()) })
     }
 
-fn trick(self, plan: Node<'a>) -> Doc<'a> {
+    fn trick(self, plan: Node<'a>) -> Doc<'a> {
         let head = plan.get("party").map_or(self.text("trick "), |party| self.subject(party) + " tricks ");
         let counterparty = plan.at("counterparty");
         let (first, second) = match counterparty.items().collect::<Vec<_>>()[..] {

@@ -89,7 +89,8 @@ fn advice_keyword(text: &str) -> usize {
 fn entries(table: Node<'_>) -> Vec<Entry<'_>> {
     let mut entries = Vec::new();
     let variables: Set<&str> = table.at("variables").members().map(|(name, _)| name.characters()).collect();
-    let mut indices: Map<&str, Node<'_>> = table.at("indexed").members().map(|(name, by)| (name.characters(), by)).collect();
+    let mut indices: Map<&str, Node<'_>> =
+        table.at("indexed").members().map(|(name, by)| (name.characters(), by)).collect();
     // Each index is written with its variable, if this file declares them all.
     if !indices.keys().all(|name| variables.contains(name)) {
         indices.clear();
@@ -99,7 +100,7 @@ fn entries(table: Node<'_>) -> Vec<Entry<'_>> {
         let mut add = |key: Node<'_>, value, whole| {
             let span = Span { start: key.span().start, end: Node::span(value).end.max(key.span().end) };
             let index = indices.get(key.characters()).copied().filter(|_| section == "variables");
- entries.push(Entry { section, key: table.tree.node(key.item), value, span, whole, index });
+            entries.push(Entry { section, key: table.tree.node(key.item), value, span, whole, index });
         };
         match section {
             "cards" | "players" | "piles" | "zones" | "variables" | "definitions" | "settings" | "teams" => {
@@ -200,7 +201,9 @@ impl<'a> Writer<'a> {
             "$schema" => self.text("schema ") + self.value(value),
             "title" | "description" => self.text(section) + " " + self.value(value),
             "version" | "current" | "index" | "seed" | "draws" | "deal" | "set" | "faceDown" | "scores" | "outcome"
-            | "history" | "layout" | "ordered" | "waiting" | "counters" | "picks" => self.text(section) + " " + self.datum(value),
+            | "history" | "layout" | "ordered" | "waiting" | "counters" | "picks" => {
+                self.text(section) + " " + self.datum(value)
+            }
             _ => self.text(quote(section)) + " " + self.datum(value),
         }
     }
@@ -275,7 +278,7 @@ impl<'a> Writer<'a> {
                     "into" if value.characters().ends_with(']') => self.text(" into ") + pile_name(value.characters()),
                     key => self.text(" ") + key + " " + self.datum(value),
                 }
-});
+            });
         self.text("deck ") + source + self.arena.concat(clauses)
     }
 

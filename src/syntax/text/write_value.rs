@@ -124,10 +124,11 @@ impl<'a> Writer<'a> {
         }
     }
 
-        fn letting(self, node: Node<'a>, last: bool) -> Doc<'a> {
+    fn letting(self, node: Node<'a>, last: bool) -> Doc<'a> {
         let head = self.text("let ") + self.name(node.at("name")) + " =" + self.continued(self.value(node.at("value")));
         let result = node.at("result");
-        let rest = if result.kind() == "let" { self.letting(result, last) } else { self.operand(result, Level::Query, last) };
+        let rest =
+            if result.kind() == "let" { self.letting(result, last) } else { self.operand(result, Level::Query, last) };
         head + ";" + self.arena.line() + rest
     }
 
@@ -145,7 +146,7 @@ impl<'a> Writer<'a> {
         self.arena.intersperse(range.at("parameters").items().map(end), "..")
     }
 
-fn conditional(self, operands: &[Node<'a>], last: bool) -> Doc<'a> {
+    fn conditional(self, operands: &[Node<'a>], last: bool) -> Doc<'a> {
         let head = self.text("if ") + self.operand(operands[0], Level::Query, true);
         let then = (self.arena.line() + "then " + self.operand(operands[1], Level::Query, true)).group();
         let otherwise = match operands[2].kind() {
