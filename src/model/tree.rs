@@ -77,7 +77,8 @@ pub struct Tree {
     made: String,
     items: Vec<Item>,
     /// What the strings of text form inside JSON stand for, by where each string starts.
-    expansions: Map<u32, Item>,
+    /// By where a string is, and where its characters are: a word of an unquoted cell starts where the cell does.
+ expansions: Map<(u32, (u32, u32)), Item>,
     /// Where each shared plan was first written, by its first child.
     originals: Map<u32, Span>,
     /// The line and column at every [`STRIDE`] bytes of the source, once a place is asked for.
@@ -197,7 +198,7 @@ impl Tree {
     }
 
     pub fn expand(&mut self, string: Item, meaning: Item) {
-        self.expansions.insert(string.span.start, meaning);
+        self.expansions.insert((string.span.start, (string.first, string.packed)), meaning);
     }
 
     /// Notes that other items will share this one's children, whose spans lie within its own.
@@ -296,7 +297,7 @@ impl<'t> Node<'t> {
 
     /// The plan or condition that a string of text form stands for; anything else is itself.
     pub fn expanded(self) -> Self {
-        let meaning = self.is(Shape::Text).then(|| self.tree.expansions.get(&self.span().start));
+        let meaning = self.is(Shape::Text).then(|| self.tree.expansions.get(&(self.span().start, self.identity())));
         meaning.flatten().map_or(self, |&item| self.tree.node(item))
     }
 

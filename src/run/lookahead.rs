@@ -37,7 +37,7 @@ impl Program {
         if is_risky {
             self.drop_failures(machine)?;
         }
-        if repeatable > 1 { self.drop_repeats(machine) } else { Ok(()) }
+        if repeatable > 1 && machine.move_count() > 1 { self.drop_repeats(machine) } else { Ok(()) }
     }
 
     /// Takes out of the machine's moves those after which the plan cannot get through.

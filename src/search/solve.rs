@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     check::Ending,
-    engine::{Move, Table},
+    engine::{Speller, Move, Table},
     model::{Code, Error, limits},
     run::{Fault, Faulted, Machine, Moves},
 };
@@ -124,14 +124,9 @@ impl Solver {
         for wanted in moves {
             legal.truncate(0);
             machine.list_moves(&mut legal);
-            let names = self.shared.names(&machine.state);
+            let speller = Speller::new(self.shared.names(&machine.state), program, &legal);
             let mut named = legal.iter().filter(|listed| program.options[listed.option()].name == wanted.words[0]);
-            let listed = named.find(|&listed| {
-                program
-                    .spelled(listed)
-                    .map(|argument| names.word(argument))
-                    .eq(wanted.words[1..].iter().map(String::as_str))
-            });
+            let listed = named.find(|&listed| speller.spell(listed) == *wanted);
             program.play(machine, listed.ok_or_else(broken)?).map_err(|fault| table.error_on(machine, *fault))?;
         }
         let state = &machine.state;

@@ -89,9 +89,10 @@ fn generated_games_return_exactly() {
 
 #[test]
 fn bundled_games_return_exactly() {
+    // Each starts from the text form, which writes out the plans that a spreadsheet has as text.
     for game in coupes::games() {
         for seed in seeds(1) {
-            let mut table = Table::open(game.name).unwrap();
+            let mut table = reloaded(&Table::open(game.name).unwrap(), Form::Text).unwrap();
             table.set_seed(seed + 1).unwrap();
             assert!(wander(table, 120, &mut Random::new(seed), game.name) > 1, "{}", game.name);
         }

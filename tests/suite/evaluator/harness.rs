@@ -36,10 +36,10 @@ pub fn open(text: &str, seed: u64) -> Result<(Vec<Table>, Rules), TestCaseError>
 /// The position in a saved table, in the shape that the oracle writes.
 pub fn position(saved: &Value) -> Value {
     let mut position = json!({});
-    for key in ["house", "current", "index", "draws", "outcome"] {
+    for key in ["house", "current", "index", "draws", "picks", "outcome"] {
         position[key] = saved[key].clone();
     }
-    for key in ["players", "piles", "faceDown", "variables", "scores"] {
+    for key in ["players", "piles", "faceDown", "variables", "counters", "scores"] {
         position[key] = saved[key].as_object().cloned().unwrap_or_default().into();
     }
     position["scores"].as_object_mut().unwrap().retain(|_, score| score != 0);

@@ -44,6 +44,10 @@ fn instance(schema: &Value, depth: usize, random: &mut Random) -> Value {
             "#/$defs/condition" => instance(&SCHEMA["$defs"]["term"], depth, random),
             _ => instance(SCHEMA.pointer(&pointer[1..]).unwrap(), depth, random),
         };
+    } else if let Some(only) = schema.get("const") {
+        return only.clone();
+    } else if schema.get("else").is_some_and(|other| other.get("if").is_none()) && schema["type"].is_null() {
+        return instance(&schema[random.pick(&["then", "else"])], depth, random);
     } else if let Some(options) = schema["enum"].as_array() {
         return random.pick(options);
     } else if let Some(cases) = schema["allOf"].as_array() {

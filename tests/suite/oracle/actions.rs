@@ -44,21 +44,26 @@ impl<'r> Position<'r> {
                 }
             }
             "exchange" => self.exchange(&self.values(items(&plan["parameters"]), scope)?)?,
-            "set" => {
-                let (name, value) = (text(&plan["name"]), self.value(&plan["value"], scope)?);
-                if !value.exists() && self.loses(name, &plan["value"], scope, false)? {
-                    return Err(Fault("this would store a missing value"));
-                }
-                self.set(name, value)?;
-            }
+            "set" => self.assign(plan, scope)?,
             "score" => {
-                let points = self.value(&plan["value"], scope)?;
-                let seat = self.seat(self.pile(&self.player(plan, "player", scope)?)?)?;
-                if points.number()?.is_some_and(|points| !points.is_zero()) {
-                    self.scores[seat] = calculate("add", &[self.scores[seat].into(), points])?.number()?.unwrap();
-                    self.acted = true;
+                let (points, named) = (self.value(&plan["value"], scope)?, self.player(plan, "player", scope)?);
+                for player in if let Value::List(players) = named { players } else { vec![named] } {
+                    let seat = self.seat(self.pile(&player)?)?;
+                    if points.number()?.is_some_and(|points| !points.is_zero()) {
+                        let total = calculate("add", &[self.scores[seat].into(), points.clone()])?;
+                        self.scores[seat] = total.number()?.unwrap();
+                        self.acted = true;
+                    }
                 }
             }
+            "create" => {
+                let model = self.reference(&plan["value"], scope)?.card()?.ok_or(Fault("expected a card"))?;
+                let card = self.create(model.definition, self.pile(&self.reference(&plan["in"], scope)?)?);
+                self.turn(card, plan["face"] != "down");
+                self.acted = true;
+            }
+            "destroy" => self.several_cards(&plan["cards"], scope)?.into_iter().for_each(|card| self.destroy(card)),
+            "on" | "gives" => {}
             "say" => drop(self.values(items(&plan["parameters"]), scope)?),
             "again" => self.again = plan.get("card").map_or(self.house.current(), |id| self.rules.definition(id)),
             other => panic!("the oracle lacks the plan {other}"),
@@ -76,6 +81,36 @@ impl<'r> Position<'r> {
 
     fn seat(&self, pile: usize) -> Evaluated<usize> {
         if pile < self.rules.seats { Ok(pile) } else { Err(Fault("expected a player")) }
+    }
+
+    fn assign(&mut self, plan: &'r Json, scope: &Scope<'r>) -> Evaluated<()> {
+        let (name, index) = (text(&plan["name"]), plan.get("index").map(|index| self.value(index, scope)).transpose()?);
+        let value = self.value(&plan["value"], scope)?;
+        match index {
+            Some(index) if self.rules.table["indexed"].get(name).is_none() => {
+                let mut list = self.contents(self.variable(name).unwrap())?;
+                let place = index.whole()?.and_then(|number| usize::try_from(number - 1).ok());
+                *place.and_then(|place| list.get_mut(place)).ok_or(Fault("the list has no such item"))? = value;
+                self.set(name, Value::List(list))
+            }
+            _ if !value.exists() && self.loses(name, &plan["value"], scope, false)? => {
+                Err(Fault("this would store a missing value"))
+            }
+            Some(index) => self.set_counter(name, &index, value),
+            None => self.set(name, value),
+        }
+    }
+
+    /// A card, or the cards of a list, of a pile or of several. Any that is missing is passed over.
+    pub fn several_cards(&self, term: &'r Json, scope: &Scope<'r>) -> Evaluated<Vec<Card>> {
+        let (named, mut cards) = (self.reference(term, scope)?, Vec::new());
+        for item in if let Value::List(items) = named { items } else { vec![named] } {
+            match item {
+                Value::Pile(pile) => cards.extend(&self.piles[pile]),
+                other => cards.extend(other.card()?),
+            }
+        }
+        Ok(cards)
     }
 
     pub fn set(&mut self, name: &str, value: Value) -> Evaluated<()> {
@@ -97,7 +132,7 @@ impl<'r> Position<'r> {
                 operands.collect::<Evaluated<Vec<bool>>>()?.contains(&true)
             }
             "conditional" => self.loses(variable, self.branch(term, scope)?, scope, is_operand)?,
-            "call" if !scope.is_inside(name) => {
+            "call" if !scope.is_inside(name) && self.rules.table["definitions"].get(name).is_some() => {
                 let (body, inner) = self.enter(term, scope)?;
                 self.loses(variable, body, &inner, is_operand)?
             }
@@ -105,7 +140,7 @@ impl<'r> Position<'r> {
                 Some((term, scope)) => self.loses(variable, term, &scope, is_operand)?,
                 None => is_operand && name == variable && !scope.has(name) && self.name(name, scope)?.exists(),
             },
-            "suit" | "rank" | "field" if is_operand => {
+            "suit" | "rank" | "field" if is_operand && !self.rules.gives(text(&term["path"])) => {
                 matches!(self.reference(&term["value"], scope)?, Value::Card(_)) && !self.field(term, scope)?.exists()
             }
             _ => false,
@@ -214,7 +249,7 @@ impl<'r> Position<'r> {
                 self.house.trick(definitions);
                 std::mem::take(&mut self.piles[from]).into_iter().for_each(|card| self.turn(card, true));
             }
-            (Some(to), None) => definitions.into_iter().for_each(|definition| self.create(definition, to)),
+            (Some(to), None) => definitions.into_iter().for_each(|definition| _ = self.create(definition, to)),
             (Some(to), Some(from)) => self.carry_all(&self.piles[from].clone(), to, false),
         }
         Ok(())

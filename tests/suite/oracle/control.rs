@@ -1,13 +1,13 @@
 //! Running a plan up to where it must halt, and looking for a way through it.
 
-use super::{Evaluated, Fault, Json, items, kind, names::Scope, position::Position, value::Value};
+use super::{Evaluated, Fault, Json, Stream, items, kind, names::Scope, position::Position, text, value::{Card, Value}};
 
 /// Why a plan has stopped running.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Halt {
     /// It has run to its end, or has ended the game.
     End,
-    /// It has just shuffled.
+    /// It has just shuffled or picked.
     Chance,
     Failure,
     /// Its top frame is a decision.
@@ -21,6 +21,10 @@ pub enum Frame<'r> {
     /// To reach a decision above this is not yet to get through. It lies under an alternative that is not the last,
     /// and under the braces of an option that is being tried.
     Enclosure,
+    /// A card that is still to be told an event, with its name and its arguments.
+    Hearer(Card, &'r str, Vec<Value>),
+    /// A handler whose `when` is still to be asked.
+    Handler(&'r Json, Scope<'r>),
 }
 
 impl<'r> Frame<'r> {
@@ -47,7 +51,10 @@ fn is_decision(plan: &Json) -> bool {
 impl<'r> Performance<'r> {
     pub fn run(&mut self) -> Evaluated<Halt> {
         while let Some(frame) = self.frames.pop() {
-            let Frame::Plans([plan, rest @ ..], scope) = frame else { continue };
+            let Frame::Plans([plan, rest @ ..], scope) = frame else {
+                self.hear(frame)?;
+                continue;
+            };
             if kind(plan) == "let" {
                 let value = self.position.value(&plan["value"], &scope)?;
                 self.frames.push(Frame::Plans(rest, scope.with(&plan["name"], value)));
@@ -59,6 +66,22 @@ impl<'r> Performance<'r> {
             }
         }
         Ok(Halt::End)
+    }
+
+    fn hear(&mut self, frame: Frame<'r>) -> Evaluated<()> {
+        let Self { position, frames } = self;
+        match frame {
+            Frame::Hearer(card, event, arguments) if !position.is_destroyed(card) => {
+                for handler in position.abilities(card, "on", event).into_iter().rev() {
+                    let bind = |scope: Scope<'r>, (name, value): (&'r Json, &Value)| scope.with(name, value.clone());
+                    let scope = items(&handler["parameters"]).iter().zip(&arguments).fold(Scope::of_card(card), bind);
+                    frames.push(Frame::Handler(handler, scope));
+                }
+            }
+            Frame::Handler(handler, scope) => frames.push(Frame::of(position.taken(handler, &scope)?, scope)),
+            Frame::Hearer(..) | Frame::Plans(..) | Frame::Enclosure => {}
+        }
+        Ok(())
     }
 
     fn begin(&mut self, plan: &'r Json, scope: Scope<'r>) -> Evaluated<Option<Halt>> {
@@ -78,6 +101,21 @@ impl<'r> Performance<'r> {
             "for" => {
                 let visits = position.selected(plan, &scope)?.into_iter().rev();
                 frames.extend(visits.map(|(_, inner)| Frame::of(plan.get("then"), inner)));
+            }
+            "tell" => {
+                let arguments = position.values(items(&plan["parameters"]), &scope)?;
+                let hearers = position.several_cards(&plan["cards"], &scope)?.into_iter().rev();
+                frames.extend(hearers.map(|card| Frame::Hearer(card, text(&plan["name"]), arguments.clone())));
+            }
+            "pick" => {
+                let mut choices = position.selected(plan, &scope)?;
+                if choices.is_empty() {
+                    return Ok(Some(Halt::Failure));
+                }
+                let picked = Stream::of_picks(position.seed, position.picks).below(choices.len());
+                (position.picks, position.acted) = (position.picks + 1, true);
+                frames.push(Frame::of(plan.get("then"), choices.swap_remove(picked).1));
+                return Ok(Some(Halt::Chance));
             }
             "call" | "perform" => {
                 let (body, inner) = position.callee(plan, &scope)?;
@@ -123,8 +161,8 @@ impl<'r> Position<'r> {
             return self.enter(plan, scope).map(|(body, inner)| (Some(body), inner));
         }
         let Value::Card(card) = self.reference(&plan["value"], scope)? else { return Err(Fault("expected a card")) };
-        let (body, key) = (self.plan_of(card.definition), &self.rules.keys[card.definition]);
-        if body.is_some() && !(0..self.piles.len()).any(|pile| self.rules.opening(pile).contains(key)) {
+        let body = self.plan_of(card.definition);
+        if body.is_some() && !self.rules.is_dealt(card.definition) {
             return Err(Fault("this card starts in no hand or pile"));
         }
         Ok((body, Scope::of_card(card)))

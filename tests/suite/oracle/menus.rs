@@ -16,7 +16,8 @@ pub struct Candidate<'r> {
     /// The plans that lead from the decision to the option, which is the last.
     route: Vec<&'r Json>,
     scope: Scope<'r>,
-    pub arguments: Vec<Value>,
+    /// Each with whether it is a subset.
+ pub arguments: Vec<(Value, bool)>,
     pub player: Option<Value>,
     /// Whether it stands in an alternative that is not the last.
     is_enclosed: bool,
@@ -29,15 +30,16 @@ impl<'r> Candidate<'r> {
         self.route.last().unwrap()
     }
 
-    fn with_argument(&self, argument: Value, scope: Scope<'r>) -> Self {
-        Self { scope, arguments: [self.arguments.clone(), vec![argument]].concat(), ..self.clone() }
+    fn with_argument(&self, argument: Value, binder: &Json, scope: Scope<'r>) -> Self {
+        let is_subset = kind(&binder["in"]) == "call" && binder["in"]["name"] == "subsets";
+        Self { scope, arguments: [self.arguments.clone(), vec![(argument, is_subset)]].concat(), ..self.clone() }
     }
 
     /// The question with this answer, if its condition allows that.
     pub fn answered(&self, answer: Value, position: &Position<'r>) -> Evaluated<Option<Self>> {
         let scope = self.scope.with(&self.plan()["name"], answer.clone());
         let is_allowed = position.allows(self.plan(), &scope)?;
-        Ok(is_allowed.then(|| Self { is_free: false, ..self.with_argument(answer, scope) }))
+        Ok(is_allowed.then(|| Self { is_free: false, ..self.with_argument(answer, self.plan(), scope) }))
     }
 }
 
@@ -55,7 +57,7 @@ impl<'r> Performance<'r> {
         self.frames.extend(candidate.is_enclosed.then_some(Frame::Enclosure));
         self.frames.push(Frame::of(plan.get("then"), candidate.scope.clone()));
         if kind(plan) == "ask" {
-            self.position.set(text(&plan["name"]), candidate.arguments.last().unwrap().clone())?;
+            self.position.set(text(&plan["name"]), candidate.arguments.last().unwrap().0.clone())?;
         }
         Ok(())
     }
@@ -69,33 +71,19 @@ impl<'r> Performance<'r> {
 
     /// The legal moves of the decision in the top frame, which is taken off.
     pub fn legal(&mut self) -> Evaluated<Vec<(Vec<String>, Candidate<'r>)>> {
-        let mut legal: Vec<(Vec<String>, Candidate<'r>)> = Vec::new();
+        let (mut legal, address) = (Vec::<Candidate<'r>>::new(), |plan: &&Json| std::ptr::from_ref(*plan));
         for candidate in self.candidates()?.into_iter().filter(|candidate| self.leads_through(candidate)) {
-            let mut words = vec![text(&candidate.plan()["name"]).to_owned()];
-            words.extend(candidate.arguments.iter().map(|argument| self.position.rules.word(argument)));
-            match legal.iter().find(|(spelled, other)| *spelled == words && other.is_free == candidate.is_free) {
-                None => legal.push((words, candidate)),
-                Some((_, first)) if self.position.are_one_move(first, &candidate) => {}
+            match legal.iter().find(|other| self.position.read_alike(other, &candidate)) {
+                None => legal.push(candidate),
+                Some(first) if first.route.iter().map(address).eq(candidate.route.iter().map(address)) => {}
                 Some(_) => return Err(Fault("two moves are spelled alike")),
             }
         }
-        Ok(legal)
+        Ok(legal.iter().map(|candidate| (self.position.spell(candidate, &legal), candidate.clone())).collect())
     }
 }
 
 impl<'r> Position<'r> {
-    /// Whether two candidates that are spelled alike differ only in which copy they take from a pile.
-    fn are_one_move(&self, first: &Candidate<'r>, second: &Candidate<'r>) -> bool {
-        let holder = |value: &Value| Some(self.find(value.card().ok()??)?.0);
-        let pile = |argument: &Value| match argument {
-            Value::List(items) => items.iter().map(holder).collect(),
-            other => vec![holder(other)],
-        };
-        let address = |plan: &&Json| std::ptr::from_ref(*plan);
-        first.route.iter().map(address).eq(second.route.iter().map(address))
-            && first.arguments.iter().map(pile).eq(second.arguments.iter().map(pile))
-    }
-
     /// The candidates of a block inside a decision, in source order.
     fn gather(&self, plans: &'r [Json], mut way: Candidate<'r>) -> Evaluated<Vec<Candidate<'r>>> {
         let mut found = Vec::new();
@@ -116,14 +104,15 @@ impl<'r> Position<'r> {
             way.player = Some(self.player(plan, "by", &way.scope)?);
         }
         match kind(plan) {
-            "option" => self.options(plan, way),
+            "on" | "gives" => Ok(Vec::new()),
+ "option" => self.options(plan, way),
             "ask" => self.answers(plan, way),
             "choose" | "sequence" => self.gather(items(&plan["plans"]), way),
             "if" => self.gather(block(self.taken(plan, &way.scope)?), way),
             "for" => {
                 let mut found = Vec::new();
                 for (item, scope) in self.selected(plan, &way.scope)? {
-                    found.extend(self.gather(block(plan.get("then")), way.with_argument(item, scope))?);
+                    found.extend(self.gather(block(plan.get("then")), way.with_argument(item, plan, scope))?);
                 }
                 Ok(found)
             }
@@ -158,7 +147,7 @@ impl<'r> Position<'r> {
         for parameter in parameters {
             for way in std::mem::take(&mut ways) {
                 let arguments = self.selected(parameter, &way.scope)?.into_iter();
-                ways.extend(arguments.map(|(argument, scope)| way.with_argument(argument, scope)));
+                ways.extend(arguments.map(|(argument, scope)| way.with_argument(argument, parameter, scope)));
             }
         }
         let mut found = Vec::new();

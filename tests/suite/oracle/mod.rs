@@ -5,8 +5,10 @@
 
 mod actions;
 mod control;
+mod counters;
 mod game;
 mod house;
+mod library;
 mod menus;
 mod names;
 mod position;
@@ -14,6 +16,7 @@ mod queries;
 mod random;
 mod rules;
 mod search;
+mod spelling;
 mod terms;
 mod value;
 mod written;

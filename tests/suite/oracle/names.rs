@@ -64,6 +64,8 @@ impl<'r> Position<'r> {
             return Ok(Value::of(rules.table["set"].get(name).unwrap_or(&setting["default"])));
         } else if let Some(pile) = rules.pile_named(name) {
             return Ok(Value::Pile(pile));
+        } else if let Some(players) = rules.table["teams"].get(name) {
+            return Ok(self.team(players));
         }
         Ok(match name {
             "this" => scope.this.map_or_else(|| card(self.house.current()), Value::Card),
@@ -134,6 +136,9 @@ impl<'r> Position<'r> {
             None => self.reference(&term["value"], scope)?,
         };
         let Some(last) = keys.last() else { return Ok(holder) };
+        if let Some(given) = self.gift(&holder, last, &[], scope).transpose() {
+            return given;
+        }
         let value = match &holder {
             Value::Missing => Value::Missing,
             Value::Object(object) => Value::of(keys.iter().fold(object, |object, key| &object[key])),
@@ -152,11 +157,31 @@ impl<'r> Position<'r> {
                 return Err(Fault("this has no fields"));
             }
         };
-        let orders = [&keys.join("."), *last].map(|field| member(&self.rules.table["order"], field));
-        Ok(match orders.into_iter().find(|order| order.is_array() && value.exists()) {
-            Some(order) => Value::Ordered(Box::new(value), items(order).iter().map(Value::of).collect()),
-            None => value,
+        Ok(match [&keys.join("."), *last].into_iter().find_map(|field| self.rules.order(field)) {
+            Some(order) if value.exists() => Value::Ordered(Box::new(value), order),
+            _ => value,
         })
+    }
+
+    /// The handlers or the gifts of some name that stand at the top of a card's plan.
+    pub fn abilities(&self, card: Card, wanted: &str, name: &str) -> Vec<&'r Json> {
+        let Some(plan) = self.plan_of(card.definition) else { return Vec::new() };
+        let top = if kind(plan) == "sequence" { items(&plan["plans"]) } else { std::slice::from_ref(plan) };
+        top.iter().filter(|plan| kind(plan) == wanted && plan["name"] == name).collect()
+    }
+
+    /// What a card gives, if it gives anything of that name.
+    pub fn gift(&self, holder: &Value, name: &str, arguments: &'r [Json], scope: &Scope<'r>) -> Evaluated<Option<Value>> {
+        let Value::Card(card) = *holder else { return Ok(None) };
+        if !self.rules.gives(name) {
+            return Ok(None);
+        }
+        let Some(gift) = self.abilities(card, "gives", name).pop() else { return Ok(None) };
+        let (mut inner, outer) = (Scope::of_card(card), Rc::new(scope.clone()));
+        for (parameter, argument) in items(&gift["parameters"]).iter().zip(arguments) {
+            inner.locals.push((text(parameter), Local::Term(argument, outer.clone())));
+        }
+        self.value(&gift["value"], &inner).map(Some)
     }
 
     /// A card's plan. An attached one replaces its own, and the last that matches wins.

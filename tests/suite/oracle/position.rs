@@ -1,6 +1,6 @@
 //! All that play changes, and the few ways in which cards change places.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use coupes::Ending;
 use rust_decimal::Decimal;
@@ -25,9 +25,12 @@ pub struct Position<'r> {
     copies: usize,
     face_down: BTreeSet<Option<usize>>,
     pub variables: Vec<Variable<'r>>,
-    pub scores: Vec<Decimal>,
+    /// Those that have been set, by their names and the numbers of their piles or copies.
+ pub counters: BTreeMap<(&'r str, usize), Value>,
+ pub scores: Vec<Decimal>,
     pub seed: u64,
     pub draws: u64,
+ pub picks: u64,
     /// What ended the game, and the winners' seats.
     pub outcome: Option<(Ending, Vec<usize>)>,
     /// The card that the house goes back to when the plan ends.
@@ -55,13 +58,15 @@ impl<'r> Position<'r> {
             scores: vec![Decimal::ZERO; rules.seats],
             seed,
             draws: 0,
+ picks: 0,
+ counters: BTreeMap::new(),
             outcome: None,
             again: None,
             acted: false,
         };
         for pile in 0..rules.piles.len() {
             let definitions = rules.opening(pile).iter().map(|key: &Json| rules.definition(key).unwrap());
-            definitions.for_each(|definition| position.create(definition, pile));
+            definitions.for_each(|definition| _ = position.create(definition, pile));
         }
         for (name, term) in members(&rules.table["variables"]) {
             let value = position.value(term, &Scope::default()).unwrap();
@@ -101,9 +106,19 @@ impl<'r> Position<'r> {
     }
 
     /// Lays a new copy on top of a pile.
-    pub fn create(&mut self, definition: usize, pile: usize) {
+    pub fn create(&mut self, definition: usize, pile: usize) -> Card {
         self.copies += 1;
-        self.lay(Card { definition, copy: Some(self.copies) }, pile, TOP);
+        let card = Card { definition, copy: Some(self.copies) };
+        self.lay(card, pile, TOP);
+        card
+    }
+
+    pub fn destroy(&mut self, card: Card) {
+        if let Some((pile, place)) = self.find(card) {
+            self.piles[pile].remove(place);
+            self.turn(card, true);
+            self.acted = true;
+        }
     }
 
     /// Takes a card from wherever it lies to a place in a pile.

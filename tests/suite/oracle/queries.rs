@@ -36,6 +36,14 @@ impl<'r> Position<'r> {
             }
             "least" => self.extreme(query, scope, Ordering::Less)?,
             "greatest" => self.extreme(query, scope, Ordering::Greater)?,
+            "sort" => {
+                let mut keyed = Vec::new();
+                for (item, measure) in self.measured(query, scope)? {
+                    keyed.push((if measure.order().is_some() { measure.ordinal()? } else { measure }.number()?, item));
+                }
+                keyed.sort_by_key(|&(key, _)| (key.is_none(), key));
+                Value::List(keyed.into_iter().map(|(_, item)| item).collect())
+            }
             "run" => self.runs(query, scope)?,
             other => panic!("the oracle lacks the query {other}"),
         })

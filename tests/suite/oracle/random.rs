@@ -17,6 +17,10 @@ impl Stream {
         Self { key: mix(seed), draws }
     }
 
+    pub fn of_picks(seed: u64, draws: u64) -> Self {
+        Self { key: mix(mix(!seed).wrapping_sub(1)), draws }
+    }
+
     /// What chooses the random moves of a game that is played from its opening.
     pub fn of_moves(seed: u64) -> Self {
         Self { key: mix(mix(!seed)), draws: 0 }

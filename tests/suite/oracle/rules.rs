@@ -1,6 +1,8 @@
 //! What play does not change: the cards, the piles, and the rest of the table's JSON.
 
-use super::{Json, items, members, text, value::Value};
+use std::{cell::RefCell, collections::BTreeSet};
+
+use super::{Json, items, kind, members, mentions, text, value::Value};
 
 pub struct Rules {
     /// The table at its opening.
@@ -10,6 +12,7 @@ pub struct Rules {
     /// The hands in seat order, and then the other piles.
     pub piles: Vec<Pile>,
     pub seats: usize,
+ gifts: Vec<String>,
 }
 
 #[derive(Clone)]
@@ -40,7 +43,8 @@ impl Rules {
         };
         let piles: Vec<Pile> =
             members(&table["players"]).map(|(name, _)| pile(name, "players", &table["hands"])).collect();
-        let mut rules = Self { seats: piles.len(), table: table.clone(), keys, piles };
+        let gifts = texts_in(&table, |plan| (kind(plan) == "gives").then_some(&plan["name"]));
+        let mut rules = Self { seats: piles.len(), table: table.clone(), keys, piles, gifts };
         for (name, declaration) in members(&table["zones"]) {
             let family = rules.family(pile(name, name, declaration), &declaration["by"]);
             rules.piles.extend(family);
@@ -117,6 +121,25 @@ impl Rules {
         items(&self.table[if pile < self.seats { "players" } else { "piles" }][&self.piles[pile].name])
     }
 
+    pub fn gives(&self, name: &str) -> bool {
+        self.gifts.iter().any(|gift| gift == name)
+    }
+
+    /// Whether a card starts in a hand or pile, or some plan creates it.
+    pub fn is_dealt(&self, definition: usize) -> bool {
+        let key = &self.keys[definition];
+        (0..self.piles.len()).any(|pile| self.opening(pile).contains(key))
+            || mentions(&self.table, &|plan| kind(plan) == "create" && plan["value"] == *key)
+    }
+
+    /// A field's values from least to greatest. By code point, those are all the texts in the table.
+    pub fn order(&self, field: &str) -> Option<Vec<Value>> {
+        let order = member(&self.table["order"], field);
+        let texts = if order == "codePoint" { texts_in(&self.table, |part| Some(part)) } else { Vec::new() };
+        let listed = items(order).iter().map(Value::of).chain(texts.into_iter().map(Value::Text));
+        (!order.is_null()).then(|| listed.collect())
+    }
+
     /// A value as a move spells it.
     pub fn word(&self, value: &Value) -> String {
         match value {
@@ -133,6 +156,16 @@ impl Rules {
             Value::Ordered(value, _) => self.word(value),
         }
     }
+}
+
+/// The texts that are picked out of some JSON or of anything inside it, in order, each once.
+fn texts_in(json: &Json, pick: fn(&Json) -> Option<&Json>) -> Vec<String> {
+    let texts = RefCell::new(BTreeSet::new());
+    mentions(json, &|part| {
+        texts.borrow_mut().extend(pick(part).and_then(Json::as_str).map(str::to_owned));
+        false
+    });
+    texts.into_inner().into_iter().collect()
 }
 
 /// A field by its name or, failing that, by its name in another letter case.

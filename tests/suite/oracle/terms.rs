@@ -15,7 +15,7 @@ fn list(cards: &[Card]) -> Value {
 }
 
 /// Whether two values are the same but for copies and orders.
-fn alike(left: &Value, right: &Value) -> bool {
+pub fn alike(left: &Value, right: &Value) -> bool {
     match (left.plain(), right.plain()) {
         (Value::Card(left), Value::Card(right)) => left.definition == right.definition,
         (Value::List(left), Value::List(right)) => {
@@ -61,6 +61,15 @@ impl<'r> Position<'r> {
             "count" if term["value"] == "house" => Value::count(self.house.flattened().len()),
             "count" => Value::count(self.contents(&self.reference(&term["value"], scope)?)?.len()),
             "conditional" => self.value(self.branch(term, scope)?, scope)?,
+            "let" => self.value(&term["result"], &scope.with(&term["name"], self.value(&term["value"], scope)?))?,
+            "gift" => self.gift(&self.reference(&term["value"], scope)?, text(&term["name"]), operands, scope)?.into(),
+            "call" if term["name"] == "default" => match self.value(&operands[0], scope)? {
+                Value::Missing => self.value(&operands[1], scope)?,
+                value => value,
+            },
+            "call" if self.rules.table["definitions"].get(text(&term["name"])).is_none() => {
+                self.library(text(&term["name"]), &self.values(operands, scope)?)?
+            }
             "call" => {
                 let (body, inner) = self.enter(term, scope)?;
                 self.value(body, &inner)?
@@ -77,6 +86,9 @@ impl<'r> Position<'r> {
             "index" if let Some(family) = self.family(&operands[0], scope) => {
                 self.pile_at(family, &self.values(&operands[1..], scope)?)
             }
+            "index" if let Some(name) = self.counter_named(&operands[0], scope) => {
+                self.counter(name, &self.value(&operands[1], scope)?)?
+            }
             _ if term.get("in").is_some() => self.query(term, scope)?,
             function => self.apply(function, &self.values(operands, scope)?)?,
         })
@@ -88,6 +100,15 @@ impl<'r> Position<'r> {
         let compared =
             |holds: fn(Ordering) -> bool| Ok(Value::Boolean(first.compare(&operands[1])?.is_some_and(holds)));
         Ok(match function {
+            "min" | "max" if operands.len() == 1 => {
+                let numbers: Vec<Value> = self.contents(first)?.into_iter().filter(Value::exists).collect();
+                if numbers.is_empty() { Value::Missing } else { calculate(function, &numbers)? }
+            }
+            "contains" if matches!(first.plain(), Value::Text(_)) => self.of_text(function, operands),
+            "index" if let Value::List(numbers) = &operands[1] => {
+                let found = numbers.iter().map(|number| self.apply(function, &[first.clone(), number.clone()]));
+                Value::List(found.collect::<Evaluated<Vec<_>>>()?.into_iter().filter(Value::exists).collect())
+            }
             _ if ARITHMETIC.contains(&function) => calculate(function, operands)?,
             "not" => Value::Boolean(!first.truth()?),
             "exists" => Value::Boolean(first.exists()),
@@ -161,7 +182,7 @@ impl<'r> Position<'r> {
         }
     }
 
-    fn equal(&self, left: &Value, right: &Value) -> bool {
+    pub fn equal(&self, left: &Value, right: &Value) -> bool {
         match (left.plain(), right.plain()) {
             (Value::Text(text), named @ (Value::Card(_) | Value::Pile(_)))
             | (named @ (Value::Card(_) | Value::Pile(_)), Value::Text(text)) => self.rules.word(named) == *text,

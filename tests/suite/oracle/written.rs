@@ -32,6 +32,8 @@ impl Position<'_> {
             "faceDown": face_down,
             "variables": variables.collect::<Map<_, _>>(),
             "scores": scores.collect::<Map<_, _>>(),
+            "counters": self.written_counters(),
+            "picks": (self.picks > 0).then_some(self.picks),
             "draws": (self.draws > 0).then_some(self.draws),
             "outcome": self.named_outcome().filter(is_stated),
         })
@@ -50,7 +52,7 @@ impl Position<'_> {
         self.house.flattened().into_iter().filter(is_rival).count() > 1
     }
 
-    fn term(&self, value: &Value) -> Json {
+    pub fn term(&self, value: &Value) -> Json {
         match value {
             Value::Missing => Json::Null,
             Value::Boolean(truth) => json!(truth),

@@ -46,6 +46,8 @@ struct Shape {
     copying: bool,
     /// Whether the plans of cards in piles are items of `choose`, rather than effects.
     menus: bool,
+    /// Whether cards are created and destroyed.
+    tokens: bool,
 }
 
 fn shapes(purpose: Purpose) -> impl Strategy<Value = Shape> {
@@ -66,16 +68,16 @@ fn shapes(purpose: Purpose) -> impl Strategy<Value = Shape> {
         Purpose::Play | Purpose::Search => (&DECKS[..], 1..5usize),
         Purpose::Exhaustion => (&DECKS[..2], 0..2),
     };
-    let shape = |((numbers, suits, copies), players, rounds, [sorted_hands, sorted_rows, tricks, copying, menus]): (
+    let shape = |((numbers, suits, copies), players, rounds, [sorted_hands, sorted_rows, tricks, copying, menus, tokens]): (
         _,
         _,
         _,
-        [bool; 5],
+        [bool; 6],
     )| {
         let copying = tricks && copying;
-        Shape { numbers, suits, copies, players, rounds, sorted_hands, sorted_rows, tricks, copying, menus }
+        Shape { numbers, suits, copies, players, rounds, sorted_hands, sorted_rows, tricks, copying, menus, tokens }
     };
-    (select(decks), 1..4usize, rounds, any::<[bool; 5]>()).prop_map(shape)
+    (select(decks), 1..4usize, rounds, any::<[bool; 6]>()).prop_map(shape)
 }
 
 /// Shrinking drops whole cards from the house, and then drops and lowers the choices that each part is made by.
@@ -92,6 +94,7 @@ fn needs(purpose: Purpose, shape: Shape) -> Vec<Need> {
         (Need::Nothing, true),
         (Need::Tricks, shape.tricks),
         (Need::Copying, shape.copying),
+ (Need::Tokens, shape.tokens),
         (Need::Questions, purpose == Purpose::Play),
     ];
     conditions.into_iter().filter(|(_, holds)| *holds).map(|(need, _)| need).collect()
@@ -101,10 +104,13 @@ fn text(purpose: Purpose, shape: Shape, house: &[Vec<u8>], others: &[Vec<u8>]) -
     let inner = needs(purpose, shape);
     let outer = [&inner[..], &[Need::Calls, if shape.menus { Need::Menus } else { Need::Deeds }]].concat();
     let ability = if shape.menus { "choose { $O }" } else { "$B" };
+    // Only what hears `waved` may tell, and only `struck`, so no event comes round again.
+    let hearing = format!("{ability}; on struck($c$+, $n$+) when $T {{ $E }}$-; on waved {{ $B; tell $A struck($C, 1) }}");
     let declarations = [
-        format!("plan for jack {{ {ability} }}"),
-        format!("plan when this.number == 1 and this.suit == clubs {{ {ability} }}"),
+        format!("plan for jack {{ {hearing}; gives bonus($c$+) = $N$-; gives might = $N }}"),
+        format!("plan when this.number == 1 and this.suit == clubs {{ {hearing}; on waved when $T {{ $E }} }}"),
         format!("card two (rank: 2, number: 1, suit: clubs, Cost: 2, \"Long name\": \"♣ two\") {{ {ability} }}"),
+        "card cub (number: 2, might: 1) { on struck($c$+, $n$+) { $E }$-; gives bonus($c$+) = $K }".to_owned(),
         "plan act($c$+, $p$+) { $B }".to_owned(),
         "plan offer($p$+) { $O }".to_owned(),
         "plan repeat(times, $c$+) { if times > 0 { $B; repeat(times - 1, $C); $E } }".to_owned(),
@@ -133,15 +139,16 @@ fn fixed_part(shape: Shape) -> String {
     let share = (numbers * shape.suits * copies / 8).clamp(1, 5);
     // A lone player needs no variable to say whose turn it is.
     let seats = match shape.players {
-        1 => "let turn = p1  plan pass-turn() { say turn }",
-        2 => "players p2  var turn = p1  plan pass-turn() { turn = after(turn) }",
-        _ => "players p2, p3  var turn = p2  plan pass-turn() { turn = after(turn) }",
+        1 => "let turn = p1  team home: p1  plan pass-turn() { say turn }",
+        2 => "players p[1..pace]  team home: p1  var turn = p1  plan pass-turn() { turn = after(turn) }",
+        _ => "players p2, p3  team home: p3, p1  var turn = p2  plan pass-turn() { turn = after(turn) }",
     };
     format!(
         "deck {{ number: 1..{numbers}; suit: {suits} }} copies {copies} into stock
-order suit: cups, swords, clubs, coins  order rank: 3, 2, J, Q
-card jack (rank: J, number: 2, suit: cups, cost: 1.5, stats: {{ power: 2 }}, uses: p1, tags: [red, round], wild: true)
-card queen (rank: Q, number: 3, suit: clubs, cost: 3, wild: false)
+order suit: cups, swords, clubs, coins  order rank: 3, 2, J, Q  order date by code point
+card jack (rank: J, number: 2, suit: cups, cost: 1.5, stats: {{ power: 2 }}, uses: p1, tags: [red, round], wild: true,
+  date: \"2024-03-09\")
+card queen (rank: Q, number: 3, suit: clubs, cost: 3, wild: false, date: \"2023-12-31\", might: 5)
 card minor (pips: {{ rank: 3, suit: clubs }}, number: 1, tags: [])  card odd (rank: X)
 player p1 holds jack, two  {seats}
 hands {hands} seen by owner  pile waste holds minor, queen
@@ -151,6 +158,7 @@ setting pace = 1 among 1, 2  set {{ pace: 2 }}  let limit = pace + tally
 var round = 0  var fuel = 2  var tally = 1  var flag = false  var total = 0  var spare = 0.5  var answer
 var word = cups  var best = two.rank  var marks = [1, 2]  var bonus = jack.stats
 var place = waste  var holder = p1
+var life[players] = 5  var heat[column] = 0  var wounds[cards] = 0  var tapped[cards] = false
 let real(pile) = if exists(pile) then pile else waste
 let plus(one, other) = one + other
 let either(test, one, other) = if test then one else other
@@ -159,6 +167,7 @@ let depth(card) = if exists(card) and position(card) < 4 then 1 + depth(beneath(
 let higher(one, other, times) = if times > 0 then higher(other, one, times - 1) else if one > other then one else other
 plan put(card, pile) {{ if exists(owner(card)) {{ move card to real(pile) }} }}
 plan swap(card, other) {{ if exists(owner(card)) and exists(owner(other)) {{ exchange card with other }} }}
+plan wound(card, amount) {{ if exists(owner(card)) {{ wounds[card] = (wounds[card] + amount) mod 3 }} }}
 plan drain(times) {{ if times > 0 {{ move 1 from stock to waste; drain(times - 1) }} }}
 plan gather(most) {{
   choose {{ option enough; if most > 0 {{ option drop(card in turn) {{ move card to box; gather(most - 1) }} }} }}

@@ -10,6 +10,7 @@
 //! | `F`, `W` | Piles; a player | `D`, `O` | A decision; an item of `choose` |
 //! | `N`, `K`, `V` | A number; a small whole one; several | `B`, `Y` | An option's braces; its `by` |
 //! | `T`, `R`, `S` | A test; a rank; a suit | `H` | A house card's plan |
+//! | `A`, `I` | What may be told an event; text | | |
 //!
 //! `$c`, `$p` and `$n` are a new name for a card, pile or number. It is in scope from the next `$+` to a `$-` or the
 //! end of the pattern, and `$=` repeats it. `$o` is a new name for an option.
@@ -23,6 +24,7 @@ pub enum Need {
     Tricks,
     /// Tricks may make copies.
     Copying,
+    Tokens,
     /// Questions may have no finite domain.
     Questions,
     /// This is in no generated definition or performed plan, so it can use those without recursing for ever.
@@ -33,7 +35,7 @@ pub enum Need {
     Menus,
 }
 
-use Need::{Calls, Copying, Deeds, Leaf, Menus, Nothing, Questions, Tricks};
+use Need::{Calls, Copying, Deeds, Leaf, Menus, Nothing, Questions, Tokens, Tricks};
 
 /// Each sort's simplest pattern is its first, which is what a failing table shrinks to.
 #[rustfmt::skip]
@@ -204,4 +206,45 @@ pub const PATTERNS: &[(char, Need, &[&str])] = &[
         "{ $D; require $T } otherwise { $E }; $E", "$O; $O",
     ]),
     ('H', Menus, &["perform jack; $G"]),
+    // Counters, events, tokens, chance, teams, and the functions of lists and text.
+    ('T', Nothing, &[
+        "tapped[$C]", "(not tapped[$C])", "(life[$W] >= $N)", "startsWith($I, \"c\")", "(\"u\" in lowerCase($I))",
+        "($I == $I)", "($C.date < \"2024-01-01\")", "(jack.date >= $C.date)", "($W in team($W))", "($V == $V)",
+    ]),
+    ('I', Leaf, &["word", "\"Cups 07\"", "top(waste).suit"]),
+    ('I', Nothing, &["lowerCase($I)", "split($I, \"u\")[$K]", "default($C.date, \"none\")"]),
+    ('N', Nothing, &[
+        "wounds[$C]", "wounds[$C]", "life[$W]", "default($N, $N)", "round($N / 3, 1)", "round($N)", "length($I)",
+        "number(split(\"12-007-x\", \"-\")[$K])", "min($V)", "max(each $c in $L$+ of $N)", "(let $n = $N;$+ $N * $=)",
+        "count(subsets($V, $K))",
+    ]),
+    ('N', Calls, &["$C.bonus($C)", "$C.might", "(sum $c in $L$+ of $=.bonus($C))", "jack.bonus($C)"]),
+    ('V', Nothing, &["reverse($V)", "without($V, $V)", "without($V, 2)", "(sort $n in $V$+ by $N)", "distinct(join($V, $V))"]),
+    ('M', Nothing, &["reverse($M)", "without($M, $C)", "without($M, $L)", "distinct($L)", "$M[2..$K]", "(sort $c in $M$+ by $N)"]),
+    ('L', Nothing, &["(sort $c in $L$+ where $T by $=.suit)", "$L[[3, 1]]", "top(subsets(tops($F), 0..2))"]),
+    ('C', Nothing, &["(least $c in [queen, jack]$+ by $=.date)"]),
+    ('F', Nothing, &["around($W)", "around(column[2])", "team($W)", "home", "without(column, column[1])"]),
+    ('A', Leaf, &["players", "turn", "jack", "join(column, waste)"]),
+    ('A', Nothing, &["$L", "$F", "$C"]),
+    ('E', Nothing, &[
+        "wound($C, 1)", "wound($C, $K)", "for $c in tops($F)$+ { tapped[$=] = $T }", "life[turn] = life[turn] - $K",
+        "life[$W] = $K", "heat[column[tally mod 2 + 1]] = $N", "if $T and $T { marks[$K] = 2 }", "score $K for home",
+        "score $N for team($W)", "pick $n in 1..6$+ at random { score $= }", "pick $c in $L$+ where $T at random { put($=, $P) }",
+        "if not empty(turn) { pick $c in turn$+ at random { $E } }",
+    ]),
+    ('E', Calls, &["tell $A struck($C, $K)", "tell $A struck($C, $N)", "tell $A waved", "tell $A waved"]),
+    ('E', Tokens, &[
+        "create cub in $Q", "create cub in turn", "create jack in $Q face down", "destroy $C", "destroy tops($F)",
+        "{ let $c = $C$+; destroy $=; $E; if $= in [cub, jack] { wounds[$=] = 1 } }", "if $T { destroy side }",
+    ]),
+    ('X', Nothing, &["win home", "lose team($W)"]),
+    ('Z', Nothing, &["life[owner($C)] = 1", "wounds[$C] = 1", "say life[owner($C)]"]),
+    ('B', Nothing, &["pick $n in $V$+ at random { $B }"]),
+    ('O', Nothing, &[
+        "option $o(some in subsets(tops(side, waste, turn))) { move some to $Q }",
+        "option $o(some in subsets(turn[1..4], 1..2) where $T) { move some to $Q; $B }",
+        "option $o($c in cards(side, turn)$+ where $T) { wound($=, 1) }",
+        "option $o($c in turn$+ where not tapped[$=], $c in waste$+ where wounds[$=] < $K) { wound($=, 1); $E }",
+    ]),
+    ('B', Nothing, &["while count(turn) > 2 and fuel > 0 { fuel = fuel - 1; option $o($c in turn$+) { put($=, $P) } }"]),
 ];
