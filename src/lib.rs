@@ -56,7 +56,7 @@ pub use engine::{
     Card, Decision, Detail, Dice, Effect, Explanation, HouseItem, Layout, Loader, Move, Outcome, Progress, Run,
     Sitting, Spread, Step, Table, Tally, Zone, recorded_moves, split_moves,
 };
-pub use load::{Disk, Game, NoFiles, Resolver, games, read_text};
+pub use load::{Disk, Game, NoFiles, Resolver, bundled_source, games, read_text};
 pub use model::{Code, Diagnostic, Error, Place, Severity, limits, printable};
 pub use output::{Content, Outputs, write_file};
 pub use report::{Style, picture, trace};

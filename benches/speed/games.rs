@@ -25,6 +25,19 @@ pub fn random(criterion: &mut Criterion) {
     }
 }
 
+/// Games whose cards have effects, by the move.
+pub fn effects(criterion: &mut Criterion) {
+    let mut group = group(criterion, "random moves");
+    let simulation = Simulation { games: 1_000, ..Simulation::default() };
+    for game in ["tollgate", "thornwood", "whispers"] {
+        let table = Table::open(game).unwrap();
+        let length = || table.simulate(&simulation, &Pulse::new()).unwrap().moves.mean();
+        let expected = length();
+        group.throughput(Throughput::Elements((expected * simulation.games as f64) as u64));
+        measure(&mut group, game, 1, || assert_eq!(length(), expected));
+    }
+}
+
 pub fn explore(criterion: &mut Criterion) {
     let mut group = group(criterion, "explore");
     let cinquillo = dealt("cinquillo", CINQUILLO_DEAL);

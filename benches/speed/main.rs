@@ -32,6 +32,7 @@ fn main() {
     loading::deck(&mut criterion);
     loading::tests(&mut criterion);
     games::random(&mut criterion);
+    games::effects(&mut criterion);
     games::explore(&mut criterion);
     games::solve(&mut criterion);
     criterion.final_summary();

@@ -58,8 +58,8 @@ impl Arguments {
     }
 
     fn source(path: &Path) -> Result<(String, Form), Error> {
-        match coupes::games().iter().find(|game| Path::new(game.name) == path && !path.is_file()) {
-            Some(game) => Ok((game.source.to_owned(), Form::Text)),
+        match path.to_str().and_then(coupes::bundled_source).filter(|_| !path.is_file()) {
+            Some(source) => Ok((source.to_owned(), Form::Text)),
             None => Ok((read_source(path)?, Form::of(path))),
         }
     }

@@ -1,4 +1,4 @@
-//! The games and decks that are built in. Each is an ordinary file under `examples/`.
+//! The games, rules and decks that are built in. Each is an ordinary file.
 
 /// A bundled game.
 #[derive(Clone, Copy, Debug)]
@@ -49,6 +49,11 @@ const RULES: [(&str, &str); 3] = [
 /// All that a table may include by name, with its source.
 pub fn tables() -> impl Iterator<Item = (&'static str, &'static str)> {
     games().iter().map(|game| (game.name, game.source)).chain(RULES)
+}
+
+/// The text of a bundled game, or of the bundled rules, that has this name.
+pub fn bundled_source(name: &str) -> Option<&'static str> {
+    tables().find(|&(known, _)| known == name).map(|(_, source)| source)
 }
 
 pub(super) const DECKS: [(&str, &str); 6] = [

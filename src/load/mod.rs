@@ -17,7 +17,7 @@ mod product;
 mod sheet;
 mod sizes;
 
-pub use bundled::{Game, games};
+pub use bundled::{Game, bundled_source, games};
 pub use files::{Disk, NoFiles, Resolver, read_text};
 pub(crate) use files::{decode, read_table};
 pub(crate) use format::is_deck;

@@ -78,7 +78,7 @@ pub struct Tree {
     items: Vec<Item>,
     /// What the strings of text form inside JSON stand for, by where each string starts.
     /// By where a string is, and where its characters are: a word of an unquoted cell starts where the cell does.
- expansions: Map<(u32, (u32, u32)), Item>,
+    expansions: Map<(u32, (u32, u32)), Item>,
     /// Where each shared plan was first written, by its first child.
     originals: Map<u32, Span>,
     /// The line and column at every [`STRIDE`] bytes of the source, once a place is asked for.

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     check::Ending,
-    engine::{Speller, Move, Table},
+    engine::{Move, Speller, Table},
     model::{Code, Error, limits},
     run::{Fault, Faulted, Machine, Moves},
 };

@@ -204,3 +204,29 @@ fn warnings_and_errors_as_json() {
         folder.write("many.coupes", format!("house {}", unknown.join(", "))).run(&["check", "many.coupes", "--json"]);
     assert_eq!((many.status, many.out.lines().count()), (1, coupes::limits::ERRORS));
 }
+
+#[test]
+fn in_counters_events_and_tokens() {
+    snapshot(
+        "errors_in_counters_events_and_tokens",
+        messages(
+            "table.coupes",
+            &[
+                "players ann  piles bin\nvar life[players] = 3\ncard a { life[bin] = 1 }  house a",
+                "players ann\nvar life[players] = 3\ncard a { life = 1 }  house a",
+                "var life[plyers] = 3",
+                "card gem  players ann  pile bin holds gem\nvar life[players] = 3\ncard a { say life[owner(gem)] }  house a",
+                "var marks = [1, 2]\ncard a { marks[3] = 1 }  house a",
+                "card imp { on hurt(one, two) { draw } }  pile bin holds imp\ncard a { tell bin hurt(1) }  house a",
+                "card imp { if true { on hurt { draw } } }",
+                "card imp { gives bonus(other) = 1 }\ncard a { say imp.bouns(imp) }",
+                "card imp { on ping { tell this ping } }  pile bin holds imp\ncard a { tell bin ping }  house a",
+                "card imp  piles bin\ncard a { while true { create imp in bin } }  house a",
+                "deck french into ann  players ann\ncard a { option drop(some in subsets(ann)) }  house a",
+                "piles bin\ncard a { pick card in bin at random { draw } }  house a",
+                "players ann, bob\nteam one: ann  team two: ann, bob",
+                "setting seats = 0\nplayers p[1..seats]",
+            ],
+        ),
+    );
+}

@@ -201,3 +201,14 @@ fn check_shows_lints_and_fails_on_them_only_if_asked() {
     assert_eq!(folder.run(&["check", "table.coupes", "--json"]).json()["code"], "unreachable");
     folder.run(&["check", "table.coupes", "--deny-warnings"]).failure();
 }
+
+#[test]
+fn an_event_or_a_gift_that_has_only_one_end() {
+    let table = |plan: &str, step: &str| {
+        format!("card imp {{ {plan} }}  pile bin holds imp  card step {{ {step} }}  house step")
+    };
+    let loose = |plan, step| marked(Code::LooseEvent, &table(plan, step));
+    assert_eq!(loose("on died { draw }", "tell bin dide"), ["died", "dide"]);
+    assert_eq!(loose("gives bonus = 1", "perform imp"), ["bonus"]);
+    assert!(loose("on died { draw }; gives bonus = 1", "tell bin died; say imp.bonus").is_empty());
+}

@@ -7,6 +7,7 @@ mod authors_tests;
 #[cfg(feature = "cli")]
 mod command;
 mod decks;
+mod effects;
 #[cfg(feature = "cli")]
 mod errors;
 mod evaluator;

@@ -2,10 +2,10 @@
 
 use std::{fs, path::PathBuf};
 
-use coupes::{Disk, Form, Loader, Run, Table};
+use coupes::{Disk, Form, Loader, Run, Table, Tester};
 use serde_json::{Value, json};
 
-use crate::support::{meaning, repository};
+use crate::support::{Folder, meaning, repository};
 
 fn files(folder: &str, extensions: &[&str]) -> Vec<PathBuf> {
     let paths = fs::read_dir(repository(folder)).unwrap().map(|entry| entry.unwrap().path());
@@ -74,4 +74,21 @@ fn the_examples_are_formatted_and_run_through_and_back() {
         Run { reverse: true, ..Run::default() }.perform(&mut table, |_| Ok::<_, coupes::Error>(())).unwrap();
         assert_eq!((table.to_json().unwrap(), table.warnings()), (opening, Vec::new()));
     }
+}
+
+#[test]
+fn the_tests_that_the_manual_shows_pass() {
+    let folder = Folder::new();
+    for page in ["language", "recipes", "testing"] {
+        let text = fs::read_to_string(repository(&format!("docs/{page}.md"))).unwrap();
+        let tables = text.split("```").filter_map(|block| block.strip_prefix("coupes\n"));
+        for (number, table) in tables.filter(|table| table.contains("moves:")).enumerate() {
+            folder.write(&format!("{page}-{number}.coupes"), table);
+            assert_eq!(Table::from_text(table).unwrap().lints(), [], "{table}");
+        }
+    }
+    let report = Tester::default().run(&[folder.path("")]);
+    let failures: Vec<_> =
+        report.results.iter().filter_map(|result| result.failure()).map(|failure| &failure.error).collect();
+    assert!(failures.is_empty() && report.results.len() > 15, "{failures:#?}");
 }

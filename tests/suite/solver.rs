@@ -193,3 +193,13 @@ fn seeds_come_in_order_and_ranges_add_up() {
     };
     assert_eq!(solve("1..6", "3"), solve("1..2", "1") + &solve("3..6", "2"));
 }
+
+#[test]
+fn of_two_copies_the_solver_takes_the_one_that_play_does() {
+    let text = "card x (n: 1)  card y (n: 2)  players ann  piles a, b, waste  pile b holds x, y, x
+        card turn-over { move all from b to a one by one }
+        card play { option take(card in a where card.n == 1) { move card to waste }; if top(a) == x { win } else { lose } }
+        house turn-over, play";
+    let table = Table::from_text(text).unwrap();
+    assert_eq!(solve(&Solver::new(&table).unwrap(), &table).verdict, Verdict::Won);
+}

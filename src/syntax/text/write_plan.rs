@@ -45,6 +45,12 @@ fn statements(plan: Node<'_>) -> Vec<Node<'_>> {
     if plan.kind() == "sequence" && plans.len() != 1 { plans.collect() } else { vec![plan] }
 }
 
+fn starts_with_a_brace(plan: Node<'_>) -> bool {
+    let plan = plan.expanded();
+    let is_a_block = |first: Node<'_>| matches!(first.expanded().kind(), "sequence" | "otherwise");
+    plan.kind() == "sequence" || (plan.kind() == "otherwise" && plan.at("plans").items().next().is_some_and(is_a_block))
+}
+
 impl<'a> Writer<'a> {
     pub fn body(self, plan: Node<'a>) -> Doc<'a> {
         self.block(&statements(plan), plan.span(), Self::plan).group()
@@ -59,8 +65,8 @@ impl<'a> Writer<'a> {
         }
         for (position, &item) in items.iter().enumerate() {
             let next = items.get(position + 1);
-            // A brace or a parenthesis could be read as a part of the plan before.
-            let joins = next.is_some_and(|next| next.expanded().kind() == "sequence");
+            // A brace could be read as a part of the plan before.
+            let joins = next.is_some_and(|&next| starts_with_a_brace(next));
             let (doc, trailing) = self.commented(item.span(), || write(self, item));
             let separator = match next {
                 Some(_) if joins => self.text(";"),

@@ -136,7 +136,7 @@ impl<'a> Writer<'a> {
             "cards" if value.is(Shape::Object) => self.text("card ") + self.label(key) + self.card(value, " "),
             "cards" => self.text("card ") + self.label(key) + " = " + self.datum(value),
             "players" if value.items().len() == 0 => {
-                let seats = |range: Node<'a>| is_open_range(range).then(|| self.open_range(range).brackets());
+                let seats = |range: Node<'a>| is_open_range(range).then(|| self.open_range(range, false).brackets());
                 self.text("players ") + all(&|entry| self.label(entry.key) + seats(entry.value))
             }
             "teams" => self.text("team ") + self.label(key) + ": " + self.placements(value),

@@ -137,11 +137,13 @@ impl<'a> Writer<'a> {
         (self.arena.line() + rest).nest(INDENT).group()
     }
 
-    /// Each end is a number or a name, or else in parentheses.
-    pub fn open_range(self, range: Node<'a>) -> Doc<'a> {
+    /// Each end is a number or a name, or else in parentheses. Among other values, two bare numbers would be read as
+    /// all those between them.
+    pub fn open_range(self, range: Node<'a>, is_among_values: bool) -> Doc<'a> {
+        let would_spread = is_among_values && range.at("parameters").items().all(|end| end.is(Shape::Number));
         let end = |end: Node<'a>| {
             let is_bare = end.is(Shape::Number) || (end.kind() == "name" && is_name(end.at("name").characters()));
-            if is_bare { self.value(end) } else { self.value(end).parens() }
+            if is_bare && !would_spread { self.value(end) } else { self.value(end).parens() }
         };
         self.arena.intersperse(range.at("parameters").items().map(end), "..")
     }

@@ -211,7 +211,7 @@ impl<'a> Writer<'a> {
         let pieces = runs.flat_map(|run| run.chunks(if run.len() < 3 { 1 } else { run.len() }));
         let write = |piece: &[Node<'a>]| match piece {
             [low, .., high] => self.text(format!("{}..{}", low.characters(), high.characters())),
-            _ if is_open_range(piece[0]) => self.open_range(piece[0]),
+            _ if is_open_range(piece[0]) => self.open_range(piece[0], true),
             _ => self.datum(piece[0]),
         };
         self.separated(pieces.map(|piece| (piece[0].span().to(piece[piece.len() - 1].span()), piece)), true, write)

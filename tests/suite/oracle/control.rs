@@ -1,6 +1,12 @@
 //! Running a plan up to where it must halt, and looking for a way through it.
 
-use super::{Evaluated, Fault, Json, Stream, items, kind, names::Scope, position::Position, text, value::{Card, Value}};
+use super::{
+    Evaluated, Fault, Json, Stream, items, kind,
+    names::Scope,
+    position::Position,
+    text,
+    value::{Card, Value},
+};
 
 /// Why a plan has stopped running.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -17,7 +17,7 @@ pub struct Candidate<'r> {
     route: Vec<&'r Json>,
     scope: Scope<'r>,
     /// Each with whether it is a subset.
- pub arguments: Vec<(Value, bool)>,
+    pub arguments: Vec<(Value, bool)>,
     pub player: Option<Value>,
     /// Whether it stands in an alternative that is not the last.
     is_enclosed: bool,
@@ -105,7 +105,7 @@ impl<'r> Position<'r> {
         }
         match kind(plan) {
             "on" | "gives" => Ok(Vec::new()),
- "option" => self.options(plan, way),
+            "option" => self.options(plan, way),
             "ask" => self.answers(plan, way),
             "choose" | "sequence" => self.gather(items(&plan["plans"]), way),
             "if" => self.gather(block(self.taken(plan, &way.scope)?), way),

@@ -171,7 +171,13 @@ impl<'r> Position<'r> {
     }
 
     /// What a card gives, if it gives anything of that name.
-    pub fn gift(&self, holder: &Value, name: &str, arguments: &'r [Json], scope: &Scope<'r>) -> Evaluated<Option<Value>> {
+    pub fn gift(
+        &self,
+        holder: &Value,
+        name: &str,
+        arguments: &'r [Json],
+        scope: &Scope<'r>,
+    ) -> Evaluated<Option<Value>> {
         let Value::Card(card) = *holder else { return Ok(None) };
         if !self.rules.gives(name) {
             return Ok(None);

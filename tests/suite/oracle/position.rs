@@ -26,11 +26,11 @@ pub struct Position<'r> {
     face_down: BTreeSet<Option<usize>>,
     pub variables: Vec<Variable<'r>>,
     /// Those that have been set, by their names and the numbers of their piles or copies.
- pub counters: BTreeMap<(&'r str, usize), Value>,
- pub scores: Vec<Decimal>,
+    pub counters: BTreeMap<(&'r str, usize), Value>,
+    pub scores: Vec<Decimal>,
     pub seed: u64,
     pub draws: u64,
- pub picks: u64,
+    pub picks: u64,
     /// What ended the game, and the winners' seats.
     pub outcome: Option<(Ending, Vec<usize>)>,
     /// The card that the house goes back to when the plan ends.
@@ -58,8 +58,8 @@ impl<'r> Position<'r> {
             scores: vec![Decimal::ZERO; rules.seats],
             seed,
             draws: 0,
- picks: 0,
- counters: BTreeMap::new(),
+            picks: 0,
+            counters: BTreeMap::new(),
             outcome: None,
             again: None,
             acted: false,

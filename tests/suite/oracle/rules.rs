@@ -12,7 +12,7 @@ pub struct Rules {
     /// The hands in seat order, and then the other piles.
     pub piles: Vec<Pile>,
     pub seats: usize,
- gifts: Vec<String>,
+    gifts: Vec<String>,
 }
 
 #[derive(Clone)]

@@ -12,12 +12,14 @@ fn pair_off(one: &Candidate<'_>, other: &Candidate<'_>, are_a_pair: &impl Fn(&Va
     let are_paired = |((ours, is_subset), (theirs, _)): (&(Value, bool), &(Value, bool))| {
         let mut left = parts(theirs).to_vec();
         let is_paired = |item: &Value| {
-            let found = left.iter().take(if *is_subset { usize::MAX } else { 1 }).position(|other| are_a_pair(item, other));
+            let found =
+                left.iter().take(if *is_subset { usize::MAX } else { 1 }).position(|other| are_a_pair(item, other));
             found.map(|place| left.remove(place)).is_some()
         };
         parts(ours).iter().all(is_paired) && left.is_empty()
     };
-    (&one.plan()["name"], one.is_free, one.arguments.len()) == (&other.plan()["name"], other.is_free, other.arguments.len())
+    (&one.plan()["name"], one.is_free, one.arguments.len())
+        == (&other.plan()["name"], other.is_free, other.arguments.len())
         && one.arguments.iter().zip(&other.arguments).all(are_paired)
 }
 
@@ -32,7 +34,8 @@ impl<'r> Position<'r> {
         let rivals: Vec<_> = legal.iter().filter(|other| pair_off(candidate, other, &have_the_same_ids)).collect();
         let mut words = vec![text(&candidate.plan()["name"]).to_owned()];
         for (position, (argument, is_subset)) in candidate.arguments.iter().enumerate() {
-            let others = rivals.iter().filter(|_| rivals.len() > 1).flat_map(|rival| parts(&rival.arguments[position].0));
+            let others =
+                rivals.iter().filter(|_| rivals.len() > 1).flat_map(|rival| parts(&rival.arguments[position].0));
             let others: Vec<&Value> = others.collect();
             let each: Vec<String> = parts(argument).iter().map(|item| self.word_among(item, &others)).collect();
             match argument {

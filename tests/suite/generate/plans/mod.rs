@@ -68,12 +68,12 @@ fn shapes(purpose: Purpose) -> impl Strategy<Value = Shape> {
         Purpose::Play | Purpose::Search => (&DECKS[..], 1..5usize),
         Purpose::Exhaustion => (&DECKS[..2], 0..2),
     };
-    let shape = |((numbers, suits, copies), players, rounds, [sorted_hands, sorted_rows, tricks, copying, menus, tokens]): (
-        _,
-        _,
-        _,
-        [bool; 6],
-    )| {
+    let shape = |(
+        (numbers, suits, copies),
+        players,
+        rounds,
+        [sorted_hands, sorted_rows, tricks, copying, menus, tokens],
+    ): (_, _, _, [bool; 6])| {
         let copying = tricks && copying;
         Shape { numbers, suits, copies, players, rounds, sorted_hands, sorted_rows, tricks, copying, menus, tokens }
     };
@@ -94,7 +94,7 @@ fn needs(purpose: Purpose, shape: Shape) -> Vec<Need> {
         (Need::Nothing, true),
         (Need::Tricks, shape.tricks),
         (Need::Copying, shape.copying),
- (Need::Tokens, shape.tokens),
+        (Need::Tokens, shape.tokens),
         (Need::Questions, purpose == Purpose::Play),
     ];
     conditions.into_iter().filter(|(_, holds)| *holds).map(|(need, _)| need).collect()
@@ -105,7 +105,8 @@ fn text(purpose: Purpose, shape: Shape, house: &[Vec<u8>], others: &[Vec<u8>]) -
     let outer = [&inner[..], &[Need::Calls, if shape.menus { Need::Menus } else { Need::Deeds }]].concat();
     let ability = if shape.menus { "choose { $O }" } else { "$B" };
     // Only what hears `waved` may tell, and only `struck`, so no event comes round again.
-    let hearing = format!("{ability}; on struck($c$+, $n$+) when $T {{ $E }}$-; on waved {{ $B; tell $A struck($C, 1) }}");
+    let hearing =
+        format!("{ability}; on struck($c$+, $n$+) when $T {{ $E }}$-; on waved {{ $B; tell $A struck($C, 1) }}");
     let declarations = [
         format!("plan for jack {{ {hearing}; gives bonus($c$+) = $N$-; gives might = $N }}"),
         format!("plan when this.number == 1 and this.suit == clubs {{ {hearing}; on waved when $T {{ $E }} }}"),

@@ -1,0 +1,92 @@
+//! What the plain evaluator takes as given or does not show: tables that settings shape, moves as they are typed,
+//! labels, and tests of one rule.
+
+use coupes::{Code, Error, Form, Loader, Run, Table, Tester};
+use serde_json::json;
+
+use crate::support::{Folder, state};
+
+fn after(mut table: Table, moves: &str) -> Result<Table, Error> {
+    Run { moves: coupes::split_moves(moves), ..Run::default() }.perform(&mut table, |_| Ok::<_, Error>(()))?;
+    Ok(table)
+}
+
+fn legal(table: &mut Table) -> Vec<String> {
+    table.decision().unwrap().unwrap().moves.iter().map(ToString::to_string).collect()
+}
+
+const SIZED: &str = "setting seats = 2 among 2..4
+    deck french where this.suit == clubs and this.number <= seats copies (seats - 1) into stock
+    players p[1..seats]  piles stock, row[1..(seats + 1)]  var life[players] = seats";
+
+#[test]
+fn settings_decide_the_seats_piles_and_decks() {
+    let saved = state(&Table::from_text(&format!("{SIZED}  set {{ seats: 3 }}")).unwrap());
+    assert_eq!(saved["players"], json!({"p1": [], "p2": [], "p3": []}));
+    assert_eq!(saved["zones"]["row"]["by"], json!([1, 2, 3, 4]));
+    assert_eq!(saved["piles"]["stock"].as_array().unwrap().len(), 6);
+    assert_eq!(saved["counters"]["life"], json!({"p1": 3, "p2": 3, "p3": 3}));
+    assert_eq!(saved["settings"]["seats"]["fixed"], true);
+}
+
+#[test]
+fn a_subset_is_typed_in_any_order_and_listed_once() {
+    let text = "card a  card b  player ann holds a, b, a  piles bin
+        card x { option drop(some in subsets(ann, 1..2)) { move some to bin } }  house x";
+    let mut table = Loader::new().read("subsets", text, Form::Text).unwrap();
+    assert_eq!(legal(&mut table), ["drop a", "drop b", "drop a b", "drop a a"]);
+    assert_eq!(state(&after(table.clone(), "drop b a").unwrap())["piles"]["bin"], json!(["a", "b"]));
+    assert_eq!(after(table, "drop b b").unwrap_err().code(), Code::IllegalMove);
+}
+
+#[test]
+fn copies_that_differ_are_spelled_apart() {
+    let text = "card wolf  player ann holds wolf  pile den holds wolf, wolf, wolf  var hurt[cards] = 0
+        card x { option hit(card in cards(ann, den)) { hurt[card] = hurt[card] + 1; again } }  house x";
+    let mut table = Table::from_text(text).unwrap();
+    assert_eq!(legal(&mut table), ["hit wolf@ann", "hit wolf@den"]);
+    assert_eq!(after(table.clone(), "hit wolf").unwrap_err().code(), Code::UnreadableMove);
+    let mut table = after(table, "hit wolf@den").unwrap();
+    assert_eq!(legal(&mut table), ["hit wolf@ann", "hit wolf@den@1", "hit wolf@den@2"]);
+    assert_eq!(state(&after(table, "hit wolf@den@2").unwrap())["counters"]["hurt"], json!({"den": [1, 1, 0]}));
+}
+
+#[test]
+fn a_label_shows_counters_and_gifts() {
+    let folder = Folder::with(
+        "table.coupes",
+        "card wolf (name: Wolf) { gives power = 2 + rage[this] }  pile den holds wolf, wolf  var rage[cards] = 0
+         card x { rage[top(den)] = 3 }  house x  layout { label: \"{name} {power}/{rage}\" }  test \"t\"",
+    );
+    let shown = coupes::snapshot(folder.path("table.coupes"), "t").unwrap();
+    assert!(shown.contains("Wolf 2/0, Wolf 5/3"), "{shown}");
+}
+
+#[test]
+fn a_test_starts_from_what_is_given_and_fails_if_a_refused_move_is_legal() {
+    let folder = Folder::with(
+        "table.coupes",
+        "players ann  var gold = 0  card x { choose { option buy when gold > 1 { gold = gold - 2 }; option pass } }  house x
+         test \"poor\" { refuses: buy }
+         test \"rich\" { given: { variables: { gold: 5 } }, moves: buy, expect: { \"variables.gold\": 3 } }
+         test \"wrongly refused\" { given: { variables: { gold: 5 } }, refuses: buy }
+         test \"misspelt\" { given: { variables: { glod: 5 } }, expect: {} }",
+    );
+    let report = Tester::default().run(&[folder.path("table.coupes")]);
+    let passed: Vec<bool> = report.results.iter().map(|result| result.failure().is_none()).collect();
+    assert_eq!(passed, [true, true, false, false]);
+}
+
+#[test]
+fn tokens_without_end_pass_a_limit() {
+    let table = Table::from_text("card imp  piles bin  card x { while true { create imp in bin } }  house x").unwrap();
+    let error = after(table, "").unwrap_err();
+    assert!(error.code() == Code::Limit && error.to_string().contains("never stop creating"), "{error}");
+}
+
+#[test]
+fn a_range_to_the_last_whole_number_is_not_measured() {
+    let text = "players ann  piles row[1..3]  house x
+        card x { choose { option pass; if not empty(ann) { option go(pile in row, n in 0..9223372036854775807) } } }";
+    assert_eq!(legal(&mut Table::from_text(text).unwrap()), ["pass"]);
+}
