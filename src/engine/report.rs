@@ -61,6 +61,8 @@ pub enum Effect {
     Shuffle { pile: String, undone: bool },
     /// A variable changed.
     Set { variable: String, value: String },
+    /// A counter changed. `holder` is its player, pile or card.
+    Counter { variable: String, holder: String, value: String },
     /// A score changed.
     Score { player: String, total: String },
     /// A plan said something.
@@ -116,6 +118,7 @@ impl fmt::Display for Effect {
                 write!(formatter, "{pile} {}", if *undone { "unshuffled" } else { "shuffled" })
             }
             Self::Set { variable, value } => write!(formatter, "{variable} = {value}"),
+            Self::Counter { variable, holder, value } => write!(formatter, "{variable}[{holder}] = {value}"),
             Self::Score { player, total } => write!(formatter, "{player} has {total}"),
             Self::Say { text } => write!(formatter, "“{text}”"),
             Self::End { outcome } => outcome.fmt(formatter),

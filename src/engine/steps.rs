@@ -182,17 +182,16 @@ impl Table {
                     });
                     let effect = match holder {
                         Holder::Variable(variable) => Effect::Set { variable: name(variable).into_owned(), value },
-                        Holder::PileCounter(counter) => {
+                        Holder::PileCounter(counter) if was != now => {
                             let (variable, pile) = names.pile_counter(counter);
-                            Effect::Set { variable: format!("{}[{}]", name(variable), zone(pile)), value }
+                            Effect::Counter { variable: name(variable).into_owned(), holder: zone(pile), value }
                         }
-                        Holder::CardCounter { card, slot } if state.zone_of(card).is_some() => {
-                            let variable =
-                                format!("{}[{}]", name(names.card_counter(slot)), show(Value::card(card as usize)));
-                            Effect::Set { variable, value }
+                        Holder::CardCounter { card, slot } if was != now && state.zone_of(card).is_some() => {
+                            let (variable, holder) = (name(names.card_counter(slot)), show(Value::card(card as usize)));
+                            Effect::Counter { variable: variable.into_owned(), holder, value }
                         }
                         Holder::Score(seat) => Effect::Score { player: zone(seat), total: value },
-                        Holder::CardCounter { .. } | Holder::Picks => continue,
+                        Holder::PileCounter(_) | Holder::CardCounter { .. } | Holder::Picks => continue,
                     };
                     effects.insert((0, word as u32, NOWHERE - 1), effect);
                     continue;

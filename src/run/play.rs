@@ -250,7 +250,7 @@ impl Program {
 fn failure(machine: &Machine, span: Span) -> Box<Fault> {
     let mut fault = machine.new_fault(Code::Step, span, "this failed where the plan can no longer go another way", &[]);
     fault.help = Some(
-        "a false `require` fails, and so does a `move` of more cards than there are; use `if`, `otherwise` or `up to`",
+        "a false `require`, a `pick` from nothing and a `move` of too many cards all fail; use `if`, `otherwise` or `up to`",
     );
     fault
 }
