@@ -64,9 +64,9 @@ pub fn lint(findings: &mut Findings<'_>) {
         let mut neighbours =
             [definition.wrapping_sub(1), definition + 1].into_iter().filter(|&other| other < reach.cards.len());
         let is_of_a_deck = !is_in_own_file(tree, span) || neighbours.any(|other| written(other) == written(definition));
-        let plan = table.plan_node(definition as u32).filter(|&plan| {
-            !(hands_can_run && reach.cards[definition]) && !mentions(plan, "on") && !mentions(plan, "gives")
-        });
+        let has_a_use =
+            |plan| (hands_can_run && reach.cards[definition]) || mentions(plan, "on") || mentions(plan, "gives");
+        let plan = table.plan_node(definition as u32).filter(|&plan| !has_a_use(plan));
         let name = || quoted(&table.names().word(Value::card(card)));
         match (state.zone_of(card as u32), plan) {
             (None, _) if !reach.cards[definition] && !is_of_a_deck => findings.warn(|| {

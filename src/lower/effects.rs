@@ -50,7 +50,7 @@ impl Lowerer<'_> {
         let destination = self.written_out(to, scope);
         let (helper, cards) = match written.operand_of(Function::Stack) {
             Some(lowest) => (Helper::MoveStack, self.value(lowest)),
-            None if written.kinds() == Kinds::LIST && !written.parts().is_empty() => self.to_be_moved(&written),
+            None if written.kinds() == Kinds::LIST && !written.parts().is_empty() => self.moved_list(&written),
             None if cards.kinds().meets(Kinds::LIST | Kinds::ZONE) => (Helper::MoveCards, self.value(&written)),
             None if route == Route::default() => (Helper::LayCard, self.value(&written)),
             None => (Helper::MoveCard, self.value(&written)),
@@ -60,7 +60,7 @@ impl Lowerer<'_> {
     }
 
     /// A list that is only moved need not become a value. It gives the helper that moves it, and what that takes.
-    fn to_be_moved(&mut self, cards: &Term) -> (Helper, Operand) {
+    fn moved_list(&mut self, cards: &Term) -> (Helper, Operand) {
         let set = self.set(cards).filter(|set| set.universe.holds(Tag::Card) && set.in_order);
         let names_cards = cards.any(&mut |part| part.constant().is_some() && part.of.items.kinds.meets(Kinds::CARD));
         match set.filter(|_| !names_cards) {

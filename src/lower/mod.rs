@@ -19,6 +19,7 @@ mod lists;
 mod loops;
 mod lowerer;
 mod outlook;
+mod parameters;
 mod performing;
 mod plans;
 mod probes;

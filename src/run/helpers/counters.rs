@@ -32,14 +32,15 @@ fn refuse(machine: &mut Machine, variable: usize, kept: Index, index: Value, spa
 /// A card that has been destroyed is passed over.
 #[inline]
 pub fn set(machine: &mut Machine, variable: usize, index: Value, value: Value, span: Span) {
-    match holder(machine, variable, index, span) {
-        Some(Holder::CardCounter { card, .. }) if machine.state.zone_of(card).is_none() => {
-            if !machine.rules.cards.dealt[machine.state.definition(card) as usize] {
+    let Some(holder) = holder(machine, variable, index, span) else { return };
+    match holder {
+        Holder::CardCounter { card, .. } if machine.state.zone_of(card).is_none() => {
+            let is_destroyed = machine.rules.cards.dealt[machine.state.definition(card) as usize];
+            if !is_destroyed {
                 machine.fail(Code::Step, span, "{} is in no hand or pile, so it has no counters to set", &[index]);
             }
         }
-        Some(holder) => machine.state.set(holder, value),
-        None => {}
+        _ => machine.state.set(holder, value),
     }
 }
 

@@ -49,7 +49,8 @@ pub fn split(machine: &mut Machine, text: Value, separator: Value, span: Span) -
         return Value::MISSING;
     };
     let start = machine.state.stack().len();
-    for part in text.split(&separator).filter(|part| !text.is_empty() && !(separator.is_empty() && part.is_empty())) {
+    let keeps_empty_parts = !text.is_empty() && !separator.is_empty();
+    for part in text.split(&separator).filter(|part| keeps_empty_parts || !part.is_empty()) {
         let part = machine.state.pool.text(part);
         machine.state.stack_mut().push(part);
     }
