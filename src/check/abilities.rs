@@ -7,6 +7,9 @@ use super::{
 };
 use crate::model::{Code, Node, Problem, Span, Value, plural, quoted};
 
+/// An event that more plans hear is told through one routine, so that each `tell` of it does not list them all.
+const MOST_HEARERS: usize = 64;
+
 impl<'t> Resolver<'t, '_> {
     pub fn gather_abilities(&mut self) {
         for (plan, &source) in self.sources.iter().enumerate() {
@@ -96,6 +99,13 @@ impl<'t> Resolver<'t, '_> {
         }
         let cards = self.several_cards(node.at("cards"));
         let (recursive, event) = (self.scope.hearing, (AbilityKind::Handler, node.at("name").characters()));
+        if let Some((ability, ..)) =
+            self.abilities.all.get_full(&event).filter(|(.., plans)| plans.len() > MOST_HEARERS)
+        {
+            self.abilities.wanted.entry(event).or_insert(node.at("name").span());
+            plans.push(self.tell_many(ability, cards, arguments, span));
+            return Action::Sequence { plans };
+        }
         let cases = self.cases(event, &arguments, recursive, node.at("name").span());
         let hearers = self.pool.list(&cases.iter().map(|case| Value(case.plan as i64)).collect::<Vec<_>>());
         let perform = |card: Term| {
@@ -112,6 +122,26 @@ impl<'t> Resolver<'t, '_> {
         let (binder, body) = (Binder { item, list: cards, condition }, perform(card).into());
         plans.push(Plan::new(Action::For { binder, body }, span));
         Action::Sequence { plans }
+    }
+
+    fn tell_many(&mut self, ability: usize, cards: Term, arguments: Vec<Term>, span: Span) -> Plan {
+        let (item, card) = self.unnamed(Type::CARD, Span::default());
+        let arguments = [vec![card], arguments].concat();
+        let routine = self.routine(Callee::Event(ability), &arguments, true);
+        let arguments = [vec![Term::local(Local::THIS, Type::CARD, span)], arguments].concat();
+        let body = Plan::new(Action::Call(Call { routine, arguments, recursive: true }), span);
+        if cards.kinds().within(Kinds::CARD) {
+            return Plan::sequence(vec![Plan::new(Action::Let { local: item, value: cards }, span), body], span);
+        }
+        let binder = Binder { item, list: cards, condition: Term::literal(Value::TRUE, Span::default()) };
+        Plan::new(Action::For { binder, body: body.into() }, span)
+    }
+
+    pub fn body_of_event(&mut self, ability: usize, mut parameters: Vec<Term>) -> Plan {
+        let (card, event) = (parameters.remove(0), self.ability(ability));
+        let span = self.abilities.wanted[&event];
+        let cases = self.cases(event, &parameters, true, span);
+        Plan::new(Action::Perform(Performance { card, event: Some(parameters), cases, recursive: true }), span)
     }
 
     /// A card; or else a list or pile of them, which a family stands for too.
@@ -191,32 +221,6 @@ impl<'t> Resolver<'t, '_> {
         let unheard = wanted.into_iter().filter(|(key, _)| !self.abilities.all.contains_key(key));
         ends.extend(unheard.map(|((_, name), span)| LooseEnd::Unheard(name.to_owned(), span)));
         ends
-    }
-
-    /// The counters, gifts and functions of one card that the layout's label names.
-    pub fn live_labels(&mut self) -> Vec<(String, Term)> {
-        let pattern = self.table.at("layout").at("label");
-        let names = pattern.characters().split('{').skip(1).filter_map(|part| Some(part.split_once('}')?.0));
-        let (span, this) = (pattern.span(), Term::local(Local::THIS, Type::CARD, pattern.span()));
-        let mut live = |name: &'t str| {
-            self.unit(|resolver| {
-                resolver.scope.performing = true;
-                let definition = resolver.definitions.get_full(name).filter(|(.., body)| body.get("value").is_some());
-                let function = definition.filter(|(.., body)| body.at("parameters").items().len() == 1);
-                if let Some(variable) = resolver.card_counter(name) {
-                    Some(resolver.counter(variable, this.clone(), span))
-                } else if resolver.is_given(name) {
-                    Some(
-                        resolver.gift(this.clone(), name, Vec::new(), span, |_, _| Term::literal(Value::MISSING, span)),
-                    )
-                } else {
-                    let (function, ..) = function?;
-                    let is_a_field = resolver.is_a_field(name);
-                    (!is_a_field).then(|| resolver.call_value(function, vec![this.clone()], span))
-                }
-            })
-        };
-        names.filter_map(|name| Some((name.to_owned(), live(name)?))).collect()
     }
 }
 

@@ -132,7 +132,7 @@ impl<'t> Resolver<'t, '_> {
         let is_a_value = match signature.callee {
             Callee::Definition(definition) => self.definitions[definition].get("value").is_some(),
             Callee::Ability { ability, .. } => self.ability(ability).0 == AbilityKind::Gift,
-            Callee::Card(_) => false,
+            Callee::Card(_) | Callee::Event(_) => false,
         };
         if !is_a_value {
             return Routine::Plan(Plan::sequence(Vec::new(), Span::default()));
@@ -164,6 +164,7 @@ impl<'t> Resolver<'t, '_> {
         let body = match signature.callee {
             Callee::Card(plan) => Routine::Plan(self.plan(self.sources[plan])),
             Callee::Ability { ability, plan } => self.body_of_ability(ability, plan, &parameters),
+            Callee::Event(ability) => Routine::Plan(self.body_of_event(ability, parameters)),
             Callee::Definition(definition) => {
                 let node = self.definitions[definition];
                 self.name_parameters(node, &parameters);

@@ -9,6 +9,7 @@ mod counters;
 mod decisions;
 mod declarations;
 mod fields;
+mod labels;
 mod library;
 mod names;
 mod plan;
@@ -26,7 +27,7 @@ pub use catalogue::Catalogue;
 pub use declarations::check;
 pub use fields::{Column, Order};
 pub use plan::{Action, Answer, Case, Counsel, Ending, Offer, Performance, Plan, Route};
-pub use rules::{Advice, Carriers, Charge, LooseEnd, Routine, Rules};
+pub use rules::{Advice, Carriers, Charge, LooseEnd, Routine, Rules, Variable};
 pub use term::{
     Arithmetic, Binder, Call, Comparison, Expression, Function, HouseFact, Library, Local, Query, Relation, Term,
 };

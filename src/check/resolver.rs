@@ -67,6 +67,8 @@ pub enum Callee {
         ability: usize,
         plan: usize,
     },
+    /// What tells one card an event that many plans hear. It takes the card, and then the event's arguments.
+    Event(usize),
 }
 
 /// Where a plan stands among decisions.

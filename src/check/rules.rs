@@ -52,6 +52,13 @@ pub struct Variable {
     pub span: Span,
 }
 
+impl Variable {
+    /// Whether it is a counter that can hold a card, or a list of them.
+    pub fn points_at_cards(&self) -> bool {
+        self.index.is_some() && (self.of.own.kinds | self.of.items.kinds).meets(super::Kinds::CARD)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum LooseEnd {
     Untold(String, Span),

@@ -154,9 +154,10 @@ impl Table {
     pub(crate) fn play_move(&mut self, legal: &Moves, played: run::Move<'_>) -> Result<(), Error> {
         self.clear_report();
         let (before, text) = (self.before(), self.speller(legal).spell(played).to_string());
+        let in_sight = self.in_sight(played);
         self.code.program.step(&mut self.machine, Some(played)).map_err(|fault| self.error(*fault))?;
         self.spelled.push((self.machine.state.trail().len(), text));
-        self.end_step(before, Some(played.player()));
+        self.end_step(before, Some((played.player(), in_sight)));
         Ok(())
     }
 

@@ -1,6 +1,6 @@
 //! Says why a typed move is not among the legal ones.
 
-use std::cmp::Ordering;
+use std::{cmp::Ordering, collections::BinaryHeap};
 
 use super::{Detail, Move, Table, deal::Aliases, typing};
 use crate::{
@@ -112,25 +112,36 @@ impl Table {
             }
         }
         let rejections = self.machine.log.as_mut()?.rejections.take()?;
-        let words = |rejection: &Rejection| {
-            let option = &self.program().options[rejection.option];
-            [option.name.clone()]
-                .into_iter()
-                .chain(option.spelled_among(&rejection.arguments).map(|argument| self.names().word(argument)))
-                .collect::<Vec<_>>()
+        let (names, options) = (self.names(), &self.program().options);
+        // Which copy was meant is left out, as it is from the rejections' words.
+        let is_a_card = |word: &str| names.rules.cards.ids(names.tree).any(|id| id == word);
+        let id = |word: &String| word.split('@').next().filter(|id| is_a_card(id)).unwrap_or(word).to_owned();
+        let typed: &[String] = &typed.iter().map(id).collect::<Vec<_>>();
+        let in_order = |words: &[String]| BinaryHeap::from_iter(words.chunks(1).map(loosely)).into_sorted_vec();
+        let fit = |rejection: Rejection| {
+            let (option, mut has_a_subset) = (&options[rejection.option], false);
+            let mut words = vec![option.name.clone()];
+            for (argument, is_subset) in option.parts_among(&rejection.arguments) {
+                let items = if is_subset { names.state.pool.items(argument) } else { std::slice::from_ref(&argument) };
+                words.extend(items.iter().map(|&item| names.word(item)));
+                has_a_subset |= is_subset;
+            }
+            let fits = match typed.get(..words.len()) {
+                _ if has_a_subset => in_order(typed) == in_order(&words),
+                start => start.is_some_and(|start| loosely(start) == loosely(&words)),
+            };
+            fits.then_some((words.len(), rejection))
         };
-        let fitting = rejections
-            .into_iter()
-            .rev()
-            .map(|rejection| (words(&rejection), rejection))
-            .filter(|(words, _)| starts(words));
-        let (words, Rejection { note, span, was_tried, .. }) = fitting.max_by_key(|(words, _)| words.len())?;
-        Some(match typed.get(words.len()).filter(|_| note.is_none() && !was_tried) {
-            Some(word) => {
+        let (known, rejection) = rejections.into_iter().rev().filter_map(fit).max_by_key(|&(known, _)| known)?;
+        let Rejection { option, arguments, note, span, was_tried } = rejection;
+        let is_a_subset = options[option].is_subset.get(arguments.len()) == Some(&true);
+        let stray = if is_a_subset { Some(typed[known..].join(" ")) } else { typed.get(known).cloned() };
+        Some(match stray.filter(|_| note.is_none() && !was_tried) {
+            Some(stray) => {
                 let message = format!(
                     "{} is not legal: {} is not in {}",
                     quoted(text),
-                    quoted(word),
+                    quoted(&stray),
                     quoted(&self.wording(span))
                 );
                 Problem::new(Code::IllegalMove, self.own_span(span, self.machine.state.house().current()), message)

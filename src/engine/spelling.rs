@@ -1,6 +1,6 @@
 //! How moves are spelled. A card is its id, with its pile or its place there if another move would read the same.
 
-use std::fmt;
+use std::{cell::RefCell, fmt};
 
 use super::{
     faults::Names,
@@ -10,7 +10,7 @@ use crate::{
     check::Answer,
     model::{Map, Tag, Value},
     run::{self, Moves, Program},
-    state::State,
+    state::{State, Twins},
 };
 
 /// A legal move. Its `Display` is what [`Table::play`](super::Table::play) takes.
@@ -42,6 +42,9 @@ pub struct Speller<'t, 'm> {
     readings: Map<(&'m str, Vec<Value>), (usize, usize)>,
     /// The first card met at each site, and whether any other there differs from it.
     sites: Map<Site, (u32, bool)>,
+    twins: Twins,
+    /// For each pile that has been asked about, the place of each card's lowest twin.
+    places: RefCell<Map<usize, Map<u32, usize>>>,
 }
 
 /// A list's items, or any other value alone.
@@ -51,7 +54,8 @@ fn items<'v>(state: &'v State, value: &'v Value) -> &'v [Value] {
 
 impl<'t, 'm> Speller<'t, 'm> {
     pub fn new(names: Names<'t, 'm>, program: &'m Program, legal: &Moves) -> Self {
-        let mut speller = Self { names, program, readings: Map::default(), sites: Map::default() };
+        let (twins, places) = (Twins::of(names.state), RefCell::default());
+        let mut speller = Self { names, program, readings: Map::default(), sites: Map::default(), twins, places };
         legal.iter().filter(|_| names.state.layout().has_copies).for_each(|played| speller.meet(played));
         speller
     }
@@ -82,7 +86,7 @@ impl<'t, 'm> Speller<'t, 'm> {
                 if zone.is_some() {
                     let (first, differs) =
                         self.sites.entry((*reading, position, definition, zone)).or_insert((card, false));
-                    *differs |= !state.are_interchangeable(*first, card);
+                    *differs |= !self.twins.are(state, *first, card);
                 }
             }
         }
@@ -91,7 +95,12 @@ impl<'t, 'm> Speller<'t, 'm> {
     /// What may follow a card's id: its pile, and the place there of the lowest copy that is just like it.
     fn whereabouts(&self, card: u32) -> Option<[String; 2]> {
         let (state, zone) = (self.names.state, self.names.state.zone_of(card)?);
-        let position = state.cards(zone).position(|other| state.are_interchangeable(card, other))?;
+        let lowest_places = || {
+            let mut lowest = Map::default();
+            let place = |(position, card)| (card, *lowest.entry(self.twins.kind(state, card)).or_insert(position));
+            state.cards(zone).enumerate().map(place).collect()
+        };
+        let position = *self.places.borrow_mut().entry(zone).or_insert_with(lowest_places).get(&card)?;
         Some([format!("@{}", self.names.rules.zones.name(zone)), format!("@{}", position + 1)])
     }
 

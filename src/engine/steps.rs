@@ -2,8 +2,8 @@
 
 use super::{Detail, Effect, Explanation, Step, Table, typing};
 use crate::{
-    model::{Error, Node, OrderedMap, Place, Set, Span, Tag, Tree, Value, printable, shorten},
-    run::Note,
+    model::{Error, Map, Node, OrderedMap, Place, Set, Span, Tag, Tree, Value, printable, shorten},
+    run::{Move, Note},
     state::{Event, Holder, NOWHERE},
     syntax::{Plans, read_json, value_as_text},
 };
@@ -43,29 +43,47 @@ impl Table {
         self.machine.log.iter_mut().for_each(|log| log.notes.clear());
     }
 
-    /// `decider` is there if the step was a move.
+    /// The definitions of a move's cards, where the viewer sees each that it takes.
+    pub(super) fn in_sight(&self, played: Move<'_>) -> Set<u32> {
+        let (state, mut seen) = (&self.machine.state, Map::<u32, bool>::default());
+        for argument in played.arguments().iter().filter(|_| self.viewer.is_some()) {
+            for card in state.pool.items(*argument).iter().chain([argument]).filter_map(|&item| state.as_card(item)) {
+                *seen.entry(state.definition(card)).or_insert(true) &= state.zone_of(card).is_some() && self.sees(card);
+            }
+        }
+        seen.into_iter().filter_map(|(definition, is_seen)| is_seen.then_some(definition)).collect()
+    }
+
+    /// If the step was a move, `chosen` has its player and what was in sight of it.
     #[inline]
-    pub(super) fn end_step(&mut self, before: Before, decider: Option<Option<usize>>) {
+    pub(super) fn end_step(&mut self, before: Before, chosen: Option<(Option<usize>, Set<u32>)>) {
         self.steps += 1;
         if self.machine.state.waiting().is_some() {
             self.places.add(self.machine.state.mark());
         }
         if self.detail != Detail::None {
-            let played = decider.and(self.spelled.last()).map(|(_, text)| text.clone());
-            self.last_step = Some(self.report(before, true, played, decider.flatten()));
+            let played = chosen.as_ref().and(self.spelled.last()).map(|(_, text)| text.clone());
+            self.last_step = Some(self.report(before, true, played, chosen.unwrap_or_default()));
         }
     }
 
     pub(super) fn report_step_back(&mut self, played: Option<String>) {
         self.clear_report();
         self.machine.state.step_back_keeping_copies();
-        self.last_step = Some(self.report(self.before(), false, played, None));
+        self.last_step = Some(self.report(self.before(), false, played, Default::default()));
     }
 
-    fn report(&self, (card, depth): Before, forward: bool, played: Option<String>, decider: Option<usize>) -> Step {
+    fn report(
+        &self,
+        (card, depth): Before,
+        forward: bool,
+        played: Option<String>,
+        (decider, in_sight): (Option<usize>, Set<u32>),
+    ) -> Step {
         let (names, events) = (self.names(), self.machine.state.events());
         let notes = self.machine.log.as_deref().map_or(&[][..], |log| &log.notes);
-        let (effects, shown) = self.effects(events, forward);
+        let (effects, mut shown) = self.effects(events, forward);
+        shown.extend(in_sight);
         let place = |span: Span| Place::new(names.tree, self.own_span(span, card), "");
         let explain = |note: &Note| Explanation {
             condition: self.wording(note.span),

@@ -105,7 +105,7 @@ pub struct OptionFacts {
     pub prompt: Option<String>,
     pub looks_ahead: bool,
     /// Whether it is a way through for any look that meets it.
-    pub is_safe: bool,
+    pub always_gets_through: bool,
     /// Whether one of its moves can be spelled like another.
     pub may_repeat: bool,
     /// If looking ahead depends on a card that it performs: which argument that is, and whether each plan, and then none, needs it.

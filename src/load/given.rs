@@ -24,8 +24,14 @@ pub fn lay_over(tree: &mut Tree, table: Item, test: &str, problems: &mut Problem
     for section in ["variables", "counters"] {
         let mut members = tree.children(tree.node(given).at(section).item).to_vec();
         for [name, value] in members.as_chunks_mut().0 {
-            let holds_text = tree.node(table).at("variables").at(tree.node(*name).characters()).is(Shape::Text);
-            *value = if holds_text { *value } else { with_names(tree, *value, &names) };
+            let opening = tree.node(table).at("variables").at(tree.node(*name).characters());
+            // In place of a player, a word that names nothing is a mistake for the checker to report.
+            let holds_a_thing = opening.kind() == "name" && names.contains(opening.at("name").characters());
+            *value = match value.shape() {
+                _ if opening.is(Shape::Text) => *value,
+                Shape::Text if holds_a_thing => name_term(tree, *value),
+                _ => with_names(tree, *value, &names),
+            };
         }
         let section_read = tree.object(span, &members);
         given = replacing(tree, given, section, section_read);

@@ -361,7 +361,7 @@ impl<'a> Lowerer<'a> {
             prompt,
             looks_ahead,
             may_repeat: false,
-            is_safe: free.is_some() || !outlook.may_fail_with(may_fail_ever),
+            always_gets_through: free.is_some() || !outlook.may_fail_with(may_fail_ever),
             risky_plans,
             ahead,
             span: plan.span,

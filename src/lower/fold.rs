@@ -30,14 +30,23 @@ fn forget_copy(term: &mut Term) {
 
 /// Whether a term reads more of a card than all its copies share.
 pub fn needs_the_copy(term: &Term, card: Local) -> bool {
-    let takes_any_copy = matches!(
-        term.expression,
+    reads_beyond(term, card, &takes_any_copy)
+}
+
+pub fn takes_any_copy(expression: &Expression) -> bool {
+    matches!(
+        expression,
         Expression::Field { .. }
             | Expression::Unary { function: Function::Label | Function::Plan, .. }
             | Expression::Relation { relation: Relation::Equal, .. }
-    );
-    term.is(card)
-        || term.parts().into_iter().any(|part| !(takes_any_copy && part.is(card)) && needs_the_copy(part, card))
+    )
+}
+
+/// Whether a term uses a local other than as an operand of some expressions.
+pub fn reads_beyond(term: &Term, local: Local, is_allowed: &impl Fn(&Expression) -> bool) -> bool {
+    let reads =
+        |part: &Term| !(part.is(local) && is_allowed(&term.expression)) && reads_beyond(part, local, is_allowed);
+    term.is(local) || term.parts().into_iter().any(reads)
 }
 
 impl Lowerer<'_> {

@@ -68,6 +68,16 @@ pub enum Hoisted {
     Sieve(Term, Value, u64),
 }
 
+/// What is looked up by a card's definition, in one table for the whole program.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Fact {
+    /// The number of its plan, or missing.
+    Plan,
+    IsDealt,
+    /// A bit that few other definitions have.
+    Bit,
+}
+
 /// The values that an input of a table can have, apart from missing.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Domain {
@@ -120,6 +130,7 @@ pub struct Lowerer<'a> {
     /// Nothing, where computing an entry faults.
     pub tables: Map<TableKey, Option<Entries>>,
     pub table_work: usize,
+    pub facts: Map<Fact, Entries>,
     /// Each with the number of its function.
     pub instances: OrderedMap<Instance, u32>,
     pub tags: i64,
@@ -152,6 +163,7 @@ impl<'a> Lowerer<'a> {
             too_large: None,
             tables: Map::default(),
             table_work: 0,
+            facts: Map::default(),
             instances: OrderedMap::default(),
             tags: 0,
             conditions: Vec::new(),

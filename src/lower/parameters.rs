@@ -20,7 +20,9 @@ impl Lowerer<'_> {
         };
         let one = Operand::number(1);
         let Some((binder, later)) = parameters.split_first() else { return offer(self, words, MISSING, one) };
-        let skips_twins = !self.module.options[option].looks_ahead && self.may_skip_twins(parameters);
+        // Where a move can fail, or be looked through, a higher twin may be the only one that gets through.
+        let facts = &self.module.options[option];
+        let skips_twins = facts.always_gets_through && !facts.looks_ahead && self.may_skip_twins(parameters);
         self.module.options[option].may_repeat |= !skips_twins && self.may_be_spelled_alike(&binder.list);
         let visit = self.visit(&binder.list);
         if let Some((mask, set)) = (later.is_empty() && !skips_twins).then(|| self.sifted(binder)).flatten() {

@@ -1,6 +1,6 @@
 //! Lowers going to the plan, or to the handler, that a card has.
 
-use super::lowerer::{Lowerer, Scope};
+use super::lowerer::{Fact, Lowerer, Scope};
 use crate::{
     check::{Case, Performance, Term, Type},
     ir::{Exit, Helper, Label, Operand, Signal},
@@ -58,8 +58,7 @@ impl Lowerer<'_> {
         self.leave_if_missing(zone, nowhere);
         self.code.jump(there);
         self.code.start(nowhere);
-        let dealt = self.rules.cards.dealt.iter().map(|&is_dealt| Value::boolean(is_dealt)).collect();
-        let is_dealt = self.item_of(dealt, definition);
+        let is_dealt = self.fact(Fact::IsDealt, definition);
         self.branch_on(is_dealt, to, there);
         self.code.start(there);
     }

@@ -2,7 +2,7 @@
 
 use super::{
     expand::{canonical, canonical_local},
-    lowerer::{Domain, Hoisted, Lowerer},
+    lowerer::{Domain, Fact, Hoisted, Lowerer},
     safety::inputs,
     sets::Universe,
 };
@@ -171,6 +171,21 @@ impl Lowerer<'_> {
     /// The mask of the items that meet a condition, by a look-up.
     pub fn tabulated_sieve(&mut self, condition: &Term, item: Local, universe: Universe) -> Option<Operand> {
         self.table(condition, Some((item, universe))).map(|table| self.look_up(table))
+    }
+
+    pub fn fact(&mut self, fact: Fact, definition: Operand) -> Operand {
+        let (rules, plan_of, size) = (self.rules, &self.plan_of, self.rules.cards.definition_count());
+        let of = |definition: usize| match fact {
+            Fact::Plan => plan_of
+                .get(definition)
+                .filter(|&&plan| (plan as usize) < rules.plans.len())
+                .map_or(Value::MISSING, |&plan| Value(plan.into())),
+            Fact::IsDealt => Value::boolean(rules.cards.dealt[definition]),
+            Fact::Bit => Value::mask(1 << (definition % 64)),
+        };
+        let entries = self.facts.entry(fact).or_insert_with(|| (0..size).map(of).chain([Value::MISSING]).collect());
+        let (table, keys) = (self.code.table(entries), vec![Key { value: definition, first: Value(0), size }]);
+        self.code.compute(|to| Instruction::Lookup { to, table, keys })
     }
 
     /// An item of a constant list, by its position from 0.

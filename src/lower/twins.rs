@@ -1,27 +1,23 @@
 //! Leaving out a copy of a card as it is listed, where a lower copy is sure to give the same moves.
 
-use super::{builder::NONE, lowerer::Lowerer};
+use super::{
+    builder::NONE,
+    fold::{reads_beyond, takes_any_copy},
+    lowerer::{Fact, Lowerer},
+};
 use crate::{
-    check::{Binder, Expression, Function, Kinds, Local, Relation, Term},
+    check::{Binder, Expression, Function, Kinds, Local, Term, Variable},
     ir::{Bitwise, Helper, Instruction, Operand, Register, Test},
     model::{Span, Value},
     state::CardWord,
 };
 
-/// Each such parameter has a table with an entry for every definition.
-const MOST_DEFINITIONS: usize = 4_096;
-
 /// Whether a term could tell apart two copies of a card that lie in one pile with equal counters.
 fn tells_twins_apart(term: &Term, card: Local) -> bool {
-    let takes_either = matches!(
-        term.expression,
-        Expression::Field { .. }
-            | Expression::Counter { .. }
-            | Expression::Unary { function: Function::Label | Function::Plan | Function::Owner, .. }
-            | Expression::Relation { relation: Relation::Equal, .. }
-    );
-    term.is(card)
-        || term.parts().into_iter().any(|part| !(takes_either && part.is(card)) && tells_twins_apart(part, card))
+    let reads_its_lot = |expression: &Expression| {
+        matches!(expression, Expression::Counter { .. } | Expression::Unary { function: Function::Owner, .. })
+    };
+    reads_beyond(term, card, &|expression| takes_any_copy(expression) || reads_its_lot(expression))
 }
 
 impl Lowerer<'_> {
@@ -32,7 +28,7 @@ impl Lowerer<'_> {
         let mut guards = parameters.iter().flat_map(|binder| [&binder.list, &binder.condition]);
         self.optimises
             && self.layout.has_copies
-            && self.plan_of.len() <= MOST_DEFINITIONS
+            && !self.rules.variables.values().any(Variable::points_at_cards)
             && is_whole_piles
             && self.is_distinct(list)
             && !guards.any(|guard| tells_twins_apart(guard, *item))
@@ -42,8 +38,7 @@ impl Lowerer<'_> {
     /// so that most cards are cleared without a look.
     pub fn unless_a_twin(&mut self, card: Operand, mask: Operand, met: Register, span: Span) -> Operand {
         let definition = self.of_card(card, CardWord::Definition);
-        let bit =
-            self.item_of((0..self.plan_of.len()).map(|number| Value::mask(1 << (number % 64))).collect(), definition);
+        let bit = self.fact(Fact::Bit, definition);
         let bit =
             self.code.compute(|to| Instruction::Select { to, left: mask, right: NONE, equal: NONE, unequal: bit });
         let (result, after) = (self.code.variable(mask), self.code.label());

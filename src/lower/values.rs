@@ -3,7 +3,7 @@
 use super::{
     builder::MISSING,
     expand::canonical,
-    lowerer::{Hoisted, Instance, Lowerer},
+    lowerer::{Fact, Hoisted, Instance, Lowerer},
 };
 use crate::{
     check::{Arithmetic, Call, Expression, Function, Kinds, Query, Term},
@@ -126,10 +126,9 @@ impl Lowerer<'_> {
             Function::Below | Function::Above | Function::Stack | Function::Around => self.gathered(whole),
             Function::Team => helper(self, Helper::Team, &[]),
             Function::Plan => {
-                let (card, count) = (self.value(operand), self.rules.plans.len() as u32);
-                let number = |&plan: &u32| if plan < count { Value(plan.into()) } else { Value::MISSING };
+                let card = self.value(operand);
                 let definition = self.of_card(card, CardWord::Definition);
-                self.item_of(self.plan_of.iter().map(number).collect(), definition)
+                self.fact(Fact::Plan, definition)
             }
             Function::Label => helper(self, Helper::Label, &[]),
             Function::Named => helper(self, Helper::Named, &[]),

@@ -18,7 +18,7 @@ impl Program {
     pub(super) fn settle(&self, machine: &mut Machine, decision: &DecisionFacts) -> Faulted<()> {
         machine.state.wait_at(Some(decision.head));
         let count = machine.move_count();
-        if decision.looks_ahead || (decision.may_repeat && count > 1) || count > limits::MOVES {
+        if decision.looks_ahead || (decision.may_repeat && count > 1) || count > limits::MOVES || machine.doubts_twins {
             return self.sift(machine, decision);
         }
         Ok(())
@@ -28,7 +28,7 @@ impl Program {
     fn sift(&self, machine: &mut Machine, decision: &DecisionFacts) -> Faulted<()> {
         machine.check_move_count(decision.span);
         machine.take_fault()?;
-        let (mut is_risky, mut repeatable) = (false, 0);
+        let (mut is_risky, mut repeatable, doubts_twins) = (false, 0, std::mem::take(&mut machine.doubts_twins));
         for group in machine.groups() {
             let option = &self.options[group.option];
             is_risky |= option.looks_ahead;
@@ -37,7 +37,8 @@ impl Program {
         if is_risky {
             self.drop_failures(machine)?;
         }
-        if repeatable > 1 && machine.move_count() > 1 { self.drop_repeats(machine) } else { Ok(()) }
+        let may_repeat = (repeatable > 1 || doubts_twins) && machine.move_count() > 1;
+        if may_repeat { self.drop_repeats(machine, doubts_twins) } else { Ok(()) }
     }
 
     /// Takes out of the machine's moves those after which the plan cannot get through.
@@ -161,7 +162,7 @@ impl Program {
         machine.check_move_count(decision.span);
         machine.spend(machine.move_count(), decision.span);
         machine.take_fault()?;
-        if machine.groups().any(|group| group.count() > 0 && self.options[group.option].is_safe) {
+        if machine.groups().any(|group| group.count() > 0 && self.options[group.option].always_gets_through) {
             return Ok(true);
         }
         machine.lookahead += 1;

@@ -31,6 +31,8 @@ pub struct Machine {
     /// How many decisions ahead a way is being looked for, and whether one went as far as it may.
     pub(super) lookahead: usize,
     pub(super) cut_short: bool,
+    /// Whether a pile was too tall to look for twins in, as the offers were listed.
+    pub(super) doubts_twins: bool,
     /// The operations that a step may take.
     pub allowance: i64,
     pub(super) fault: Option<Box<Fault>>,
@@ -56,6 +58,7 @@ impl Machine {
             spare_numbers: Vec::new(),
             lookahead: 0,
             cut_short: false,
+            doubts_twins: false,
             allowance: limits::STEPS as i64,
             fault: None,
             log: None,

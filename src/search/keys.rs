@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::{
-    check::{Action, Advice, Expression, Function, Rules, Term},
+    check::{Action, Advice, Expression, Function, Index, Rules, Term, Variable},
     model::{Set, Value, bits},
     state::{Change, Holder, Keeping, NOWHERE, State, Word, mix},
 };
@@ -36,10 +36,17 @@ impl Lanes {
     }
 }
 
-/// The variables, scores and piles' counters that can affect what happens, and the slots of such counters of cards.
-fn live_holders(rules: &Rules) -> (Vec<Holder>, Vec<usize>) {
+/// The variables and scores that can affect what happens, and the piles and places of such counters of piles.
+fn live_holders(rules: &Rules) -> (Vec<Holder>, Vec<(usize, usize)>) {
     let (mut live, mut seen) = (Set::default(), vec![false; rules.routines.len()]);
     let scores = || (0..rules.zones.players()).map(Holder::Score);
+    // Counters that nothing reads still tell copies apart, and so give moves.
+    let tells_copies_apart = |(_, variable): &(usize, &Variable)| {
+        matches!(variable.index, Some(Index::Cards { .. })) || variable.points_at_cards()
+    };
+    live.extend(
+        rules.variables.values().enumerate().filter(tells_copies_apart).map(|(number, _)| Holder::Variable(number)),
+    );
     let mut plans = Vec::new();
     rules.all_plans().for_each(|plan| plan.visit(&mut |plan| plans.push(plan)));
     let mut count = usize::MAX;
@@ -65,11 +72,9 @@ fn live_holders(rules: &Rules) -> (Vec<Holder>, Vec<usize>) {
     let is_live = |variable: usize| live.contains(&Holder::Variable(variable));
     let plain = (0..rules.variables.len()).filter(|&variable| rules.variables[variable].index.is_none());
     let of_piles = rules.pile_counters().filter(|&(variable, ..)| is_live(variable));
-    let of_piles = of_piles.flat_map(|(_, piles, start)| (start..start + piles.len()).map(Holder::PileCounter));
-    let slots = rules.card_counters().enumerate().filter(|&(_, variable)| is_live(variable)).map(|(slot, _)| slot);
     (
-        plain.map(Holder::Variable).chain(scores()).filter(|holder| live.contains(holder)).chain(of_piles).collect(),
-        slots.collect(),
+        plain.map(Holder::Variable).chain(scores()).filter(|holder| live.contains(holder)).collect(),
+        of_piles.flat_map(|(_, piles, start)| piles.zip(start..)).collect(),
     )
 }
 
@@ -79,7 +84,8 @@ fn add_meaning(lanes: Lanes, state: &State, value: Value, depth: usize) -> Lanes
     match state.as_card(value) {
         Some(card) => match state.place(card) {
             Some(place) => lanes.add(!(place.zone as u64)).add(place.position as u64),
-            None => lanes.add(value.bits()),
+            // Each line of play numbers its own tokens.
+            None => lanes.add(value.bits()).add(state.definition(card).into()),
         },
         None if items.is_empty() || depth == 0 => lanes.add(value.bits()),
         None => items.iter().fold(lanes.add(!0), |lanes, &item| add_meaning(lanes, state, item, depth - 1)).add(!1),
@@ -97,7 +103,7 @@ pub struct Keys {
     /// For each pile of a fluid family, the key of each card being anywhere in that family.
     fluid: Vec<Arc<[Key]>>,
     live: Vec<Holder>,
-    live_slots: Vec<usize>,
+    live_counters: Vec<(usize, usize)>,
     pub piles: Vec<Key>,
     sum: Key,
     /// Piles' earlier keys, for going back.
@@ -118,8 +124,8 @@ impl Keys {
             if alike.contains(&zones.all[zone].family) { zones.family_of(zone).zones.start } else { zone }
         };
         let classes: Vec<Lanes> = (0..zones.all.len()).map(|zone| Lanes::new(mix(class(zone) as u64))).collect();
-        let (live, live_slots) = live_holders(rules);
-        Self { piles: vec![0; classes.len()], classes, fluid, live, live_slots, sum: 0, earlier: Vec::new() }
+        let (live, live_counters) = live_holders(rules);
+        Self { piles: vec![0; classes.len()], classes, fluid, live, live_counters, sum: 0, earlier: Vec::new() }
     }
 
     #[inline]
@@ -236,12 +242,20 @@ impl Keys {
                 lanes.add(value.bits())
             };
         }
-        for &slot in &self.live_slots {
-            let cards = (0..layout.zone_count).flat_map(|zone| state.cards(zone));
-            for card in cards.filter(|&card| state.counters_of(card)[slot] != state.opening_of(slot)) {
-                let counter = [Value::card(card as usize), state.counters_of(card)[slot]];
-                lanes = lanes.add(slot as u64).add(state.definition(card).into());
-                lanes = counter.into_iter().fold(lanes, |lanes, value| add_meaning(lanes, state, value, DEEPEST_LIST));
+        // Piles that are alike may have changed places, so a counter goes with what its pile holds.
+        let with_pile =
+            |lanes: Lanes, zone: usize| lanes.add(self.piles[zone] as u64).add((self.piles[zone] >> 64) as u64);
+        for &(zone, place) in &self.live_counters {
+            lanes = add_meaning(with_pile(lanes, zone), state, state.held(Holder::PileCounter(place)), DEEPEST_LIST);
+        }
+        for zone in (0..layout.zone_count).filter(|_| layout.slots() > 0) {
+            for (position, card) in state.cards(zone).enumerate() {
+                let counters = state.counters_of(card);
+                if counters.iter().enumerate().any(|(slot, &value)| value != state.opening_of(slot)) {
+                    lanes =
+                        with_pile(lanes, zone).add(zone as u64).add(position as u64).add(state.definition(card).into());
+                    lanes = counters.iter().fold(lanes, |lanes, &value| add_meaning(lanes, state, value, DEEPEST_LIST));
+                }
             }
         }
         for &word in state.stack() {

@@ -55,12 +55,4 @@ impl State {
             move |card| (0..layout.slots()).map(move |slot| layout.word_of(Holder::CardCounter { card, slot }));
         layout.holders().chain(cards.flat_map(of_card))
     }
-
-    /// Whether two cards are copies in one pile with equal counters, so that a move may as well take either.
-    #[inline]
-    pub fn are_interchangeable(&self, one: u32, other: u32) -> bool {
-        self.definition(one) == self.definition(other)
-            && self.zone_of(one) == self.zone_of(other)
-            && (self.layout.slots() == 0 || self.counters_of(one) == self.counters_of(other))
-    }
 }

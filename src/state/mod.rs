@@ -14,6 +14,7 @@ mod links;
 mod random;
 mod select;
 mod trail;
+mod twins;
 
 use std::sync::Arc;
 
@@ -26,6 +27,7 @@ pub use links::Spot;
 pub use random::{Deal, Stream, mix};
 pub use select::Counted;
 pub use trail::Mark;
+pub use twins::Twins;
 
 use crate::{
     check::{Ending, Rules},
@@ -86,6 +88,7 @@ pub struct State {
     first: Arc<[u32]>,
     /// The variable of each counter that a card has.
     card_counters: Arc<[usize]>,
+    pointers: Arc<twins::Pointers>,
     /// Cards from this number up were made by the trail, and go when that is undone.
     permanent: usize,
     /// The last card that was found by its position, so that going along a long pile is not quadratic.
@@ -114,6 +117,7 @@ impl State {
             layout,
             first: rules.cards.first.clone(),
             card_counters: rules.card_counters().collect(),
+            pointers: Arc::new(twins::Pointers::new(rules)),
             permanent: rules.cards.card_count(),
             finger: None,
             trail: Vec::new(),
@@ -132,6 +136,7 @@ impl State {
             position: self.position.clone(),
             first: self.first.clone(),
             card_counters: self.card_counters.clone(),
+            pointers: self.pointers.clone(),
             permanent: self.card_count(),
             trail: Vec::new(),
             kept: Vec::new(),

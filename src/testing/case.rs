@@ -97,7 +97,10 @@ impl<'t> Case<'t> {
                         quoted(written.characters())
                     )));
                 }
-                Err(error) if matches!(error.code(), Code::IllegalMove | Code::GameOver) => {}
+                Err(error) if error.code() == Code::IllegalMove => {}
+                Err(error) if error.code() == Code::GameOver => {
+                    return Err(problem("the game is over by then, so no rule is what refuses this".into()));
+                }
                 // A misspelt move would be refused whatever the rules say.
                 Err(error) if error.code() == Code::UnreadableMove => {
                     return Err(problem(error.diagnostics()[0].message.clone()));

@@ -90,3 +90,51 @@ fn a_range_to_the_last_whole_number_is_not_measured() {
         card x { choose { option pass; if not empty(ann) { option go(pile in row, n in 0..9223372036854775807) } } }";
     assert_eq!(legal(&mut Table::from_text(text).unwrap()), ["pass"]);
 }
+
+#[test]
+fn a_refusal_blames_the_subset_or_the_copy_that_was_typed() {
+    let text = "card w (n: 1)  card x (n: 2)  player ann holds w, w, x  var hurt[cards] = 0  house mark, go
+        card mark { hurt[ann[2]] = 1 }
+        card go { choose { option pair(some in subsets(ann, 2) where x in some); option hit(c in ann where hurt[c] == 0) } }";
+    for (typed, reason) in [
+        ("pair w w", "`x in some` does not hold"),
+        ("pair x w w", "`x w w` is not in `subsets(ann, 2)`"),
+        ("hit w@2", "`hurt[c] == 0` does not hold"),
+    ] {
+        let error = after(Table::from_text(text).unwrap(), typed).unwrap_err().to_string();
+        assert!(error.contains(reason), "{error}");
+    }
+}
+
+#[test]
+fn an_event_that_many_plans_hear_reaches_each_in_order() {
+    let card = |n| {
+        format!(
+            "card c{n} {{ on ping(k) {{ total = (total * k + {n}) mod 1009; tell this pong }}; on pong {{ heard = heard + {n} }} }}\n"
+        )
+    };
+    let ids: Vec<String> = (0..100).map(|n| format!("c{n}")).collect();
+    let text = format!(
+        "{}  pile row holds {}  var total = 0  var heard = 0  card x {{ tell row ping(3) }}  house x",
+        (0..100).map(card).collect::<String>(),
+        ids.join(", ")
+    );
+    let total = (0..100).fold(0, |total, n| (total * 3 + n) % 1009);
+    let end = state(&after(Table::from_text(&text).unwrap(), "").unwrap());
+    assert_eq!(end["variables"], json!({"total": total, "heard": 4950}));
+}
+
+#[test]
+fn twins_far_apart_in_a_pile_give_one_move() {
+    let text = "card w  deck { n: 1..70 } into ann  player ann holds w  house grow, go
+        card grow { create w in ann }  card go { option take(card in ann) }";
+    assert_eq!(legal(&mut after(Table::from_text(text).unwrap(), "").unwrap()).len(), 71);
+}
+
+#[test]
+fn a_run_has_no_gap_and_no_card_twice() {
+    let text =
+        "include melds  deck french copies 2 into stock  piles stock  players ann  hands sorted  var left  house x
+        card x { move (each card in stock where card in [3C, 5C])[1..3] to ann; left = deadwood(ann) }";
+    assert_eq!(state(&after(Table::from_text(text).unwrap(), "").unwrap())["variables"]["left"], 11);
+}

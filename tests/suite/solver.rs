@@ -203,3 +203,32 @@ fn of_two_copies_the_solver_takes_the_one_that_play_does() {
     let table = Table::from_text(text).unwrap();
     assert_eq!(solve(&Solver::new(&table).unwrap(), &table).verdict, Verdict::Won);
 }
+
+#[test]
+fn tokens_and_counters_keep_positions_apart() {
+    for text in [
+        // A destroyed token is still what it was.
+        "card ant (power: 1)  card bee (power: 2)  piles board  var last  house x
+         card x { choose { option a { create ant in board }; option b { create bee in board } }
+                  last = top(board); destroy last; option go; if last.power == 2 { win } else { lose } }",
+        // A counter that nothing reads gives a move.
+        "card wolf  card rock  pile den holds wolf, rock, wolf  piles bin  var mark[cards] = 0  house x
+         card x { choose { option rest; option paint { mark[top(den)] = 1 } }
+                  option take(card in den where card == wolf) { move card to bin }
+                  if top(den) == rock { win } else { lose } }",
+        // So does one that holds a copy.
+        "card wolf  card sword  pile den holds wolf, wolf  pile rack holds sword  var wearer[cards]  house x
+         card x { option equip(card in den) { wearer[sword] = card }; option offer(card in den) { destroy card }
+                  if exists(owner(wearer[sword])) { win } else { lose } }",
+        // Piles that are alike carry their counters with them.
+        "card gem  pile bag holds gem  piles row[1..2]  var height[row] = 0  house x
+         card x { height[row[2]] = 1; option put(pile in row) { move gem to pile }; option go
+                  if height[owner(gem)] == 1 { win } else { lose } }",
+    ] {
+        let fingerprint = Table::from_text(&format!("players ann  {text}")).unwrap().fingerprint();
+        let advice =
+            if text.contains("row[") { format!("advice for \"{fingerprint}\" {{ alike row }}") } else { String::new() };
+        let table = Table::from_text(&format!("players ann  {text}  {advice}")).unwrap();
+        assert_eq!(solve(&Solver::new(&table).unwrap(), &table).verdict, Verdict::Won, "{text}");
+    }
+}

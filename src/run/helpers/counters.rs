@@ -4,8 +4,11 @@ use crate::{
     check::Index,
     model::{Code, Span, Tag, Value},
     run::Machine,
-    state::Holder,
+    state::{Holder, Twins},
 };
+
+/// How far down a twin is looked for. Past that, hashing the moves is quicker.
+const DEEPEST_TWIN: usize = 32;
 
 /// Nothing, at a fault.
 #[inline]
@@ -44,10 +47,13 @@ pub fn set(machine: &mut Machine, variable: usize, index: Value, value: Value, s
     }
 }
 
-pub fn has_twin_below(machine: &mut Machine, card: Value, span: Span) -> bool {
-    let (state, mut passed) = (&machine.state, 0);
-    let found = state.as_card(card).is_some_and(|card| {
-        state.downward(state.beneath(card)).inspect(|_| passed += 1).any(|lower| state.are_interchangeable(card, lower))
-    });
-    machine.spend(passed / 64, span) && found
+/// It is not asked in a table whose counters hold cards.
+pub fn has_twin_below(machine: &mut Machine, card: Value) -> bool {
+    let (state, Some(card)) = (&machine.state, machine.state.as_card(card)) else { return false };
+    let mut lower = state.downward(state.beneath(card));
+    let found = lower.by_ref().take(DEEPEST_TWIN).any(|other| Twins::default().are(state, card, other));
+    let is_cut_short = !found && lower.next().is_some();
+    drop(lower);
+    machine.doubts_twins |= is_cut_short;
+    found
 }

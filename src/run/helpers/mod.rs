@@ -123,7 +123,7 @@ pub fn callable(helper: Helper) -> Callable {
         Helper::Equal => callable!(|machine, span, left, right| {
             values::spend_on_list(machine, left, span) && values::are_equal(&machine.state, left, right)
         }),
-        Helper::HasTwinBelow => callable!(|machine, span, card| counters::has_twin_below(machine, card, span)),
+        Helper::HasTwinBelow => callable!(|machine, _, card| counters::has_twin_below(machine, card)),
         Helper::Same => callable!(|machine, span, left, right| {
             values::spend_on_list(machine, left, span) && values::are_same(&machine.state, left, right)
         }),

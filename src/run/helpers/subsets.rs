@@ -6,6 +6,7 @@ use super::lists::{gather, spread};
 use crate::{
     model::{Code, Span, Tag, Value, limits, plural},
     run::Machine,
+    state::Twins,
 };
 
 type Few<T> = SmallVec<[T; 16]>;
@@ -40,11 +41,12 @@ fn twins(machine: &mut Machine, items: &[Value], merges_copies: bool, span: Span
     let may_have_any =
         merges_copies && machine.state.layout().has_copies && machine.spend(items.len().pow(2) / 64, span);
     let state = &machine.state;
+    let twins = if may_have_any { Twins::of(state) } else { Twins::default() };
     let twin = |position: usize| {
         let card = state.as_card(items[position]).filter(|_| may_have_any)?;
         items[..position]
             .iter()
-            .rposition(|&other| state.as_card(other).is_some_and(|other| state.are_interchangeable(card, other)))
+            .rposition(|&other| state.as_card(other).is_some_and(|other| twins.are(state, card, other)))
     };
     (0..items.len()).map(twin).collect()
 }

@@ -16,6 +16,10 @@ pub fn create(machine: &mut Machine, (model, span): Written, to: Written, face_u
         machine.mistyped(span, "a card", model);
         return None;
     };
+    if !machine.rules.cards.dealt[definition as usize] {
+        machine.fail(Code::Step, span, "{} is a card of the house, and only other cards can be created", &[model]);
+        return None;
+    }
     let made = machine.state.card_count() - machine.rules.cards.card_count();
     if made >= limits::TOKENS || made * machine.state.layout().slots() > limits::CARDS {
         let message =

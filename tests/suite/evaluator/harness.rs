@@ -43,7 +43,8 @@ pub fn position(saved: &Value) -> Value {
         position[key] = saved[key].as_object().cloned().unwrap_or_default().into();
     }
     position["scores"].as_object_mut().unwrap().retain(|_, score| score != 0);
-    position["variables"].as_object_mut().unwrap().values_mut().for_each(forget_absent_copies);
+    forget_absent_copies(&mut position["variables"]);
+    forget_absent_copies(&mut position["counters"]);
     position
 }
 
@@ -51,7 +52,10 @@ pub fn position(saved: &Value) -> Value {
 fn forget_absent_copies(value: &mut Value) {
     match value {
         Value::Array(items) => items.iter_mut().for_each(forget_absent_copies),
-        Value::Object(term) => term.retain(|key, number| key != "copy" || number.as_i64() > Some(0)),
+        Value::Object(term) => {
+            term.retain(|key, number| key != "copy" || number.as_i64() > Some(0));
+            term.values_mut().for_each(forget_absent_copies);
+        }
         _ => {}
     }
 }

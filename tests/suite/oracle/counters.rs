@@ -50,12 +50,20 @@ impl<'r> Position<'r> {
         self.find(card).is_none() && self.rules.is_dealt(card.definition)
     }
 
-    /// Whether two values are one, or are copies in one pile with equal counters.
+    /// Whether two values are one, or are copies in one pile with equal counters that no counter holds.
     pub fn are_interchangeable(&self, one: &Value, other: &Value) -> bool {
         let (Value::Card(first), Value::Card(second)) = (one, other) else { return one.plain() == other.plain() };
         let mut counters = members(&self.rules.table["indexed"]).filter(|(_, by)| *by == "cards");
         let pile = |card: &Card| self.find(*card).map(|(pile, _)| pile);
+        let is_held = |card: &Value| {
+            let holds = |value: &Value| value == card || matches!(value, Value::List(items) if items.contains(card));
+            let lies = |copy: usize| self.piles.iter().flatten().any(|other| other.copy == Some(copy));
+            let is_there =
+                |&(name, holder): &(&str, usize)| self.rules.table["indexed"][name] != "cards" || lies(holder);
+            self.counters.iter().any(|(place, value)| is_there(place) && holds(value))
+        };
         first.definition == second.definition
+            && (first == second || !(is_held(one) || is_held(other)))
             && pile(first) == pile(second)
             && counters.all(|(name, _)| self.counter(name, one) == self.counter(name, other))
     }

@@ -160,6 +160,7 @@ var round = 0  var fuel = 2  var tally = 1  var flag = false  var total = 0  var
 var word = cups  var best = two.rank  var marks = [1, 2]  var bonus = jack.stats
 var place = waste  var holder = p1
 var life[players] = 5  var heat[column] = 0  var wounds[cards] = 0  var tapped[cards] = false
+var wearer[cards]  var pet[players]
 let real(pile) = if exists(pile) then pile else waste
 let plus(one, other) = one + other
 let either(test, one, other) = if test then one else other

@@ -234,7 +234,7 @@ pub const PATTERNS: &[(char, Need, &[&str])] = &[
     ]),
     ('E', Calls, &["tell $A struck($C, $K)", "tell $A struck($C, $N)", "tell $A waved", "tell $A waved"]),
     ('E', Tokens, &[
-        "create cub in $Q", "create cub in turn", "create jack in $Q face down", "destroy $C", "destroy tops($F)",
+        "wearer[jack] = $C", "pet[turn] = top(turn)", "put(pet[turn], $P)", "create cub in $Q", "create cub in turn", "create jack in $Q face down", "destroy $C", "destroy tops($F)",
         "{ let $c = $C$+; destroy $=; $E; if $= in [cub, jack] { wounds[$=] = 1 } }", "if $T { destroy side }",
     ]),
     ('X', Nothing, &["win home", "lose team($W)"]),
