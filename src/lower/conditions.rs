@@ -103,7 +103,16 @@ impl Lowerer<'_> {
                 &[left, right, comparison.word().into(), Operand::number(order as usize)],
                 span,
             ),
-            Relation::Same => self.code.call(Helper::Same, &[left, right], span),
+            Relation::Same => {
+                // Only cards that lie nowhere can be the same and yet not be one word.
+                if self.optimises && sides.iter().all(|side| side.kinds() == Kinds::CARD) {
+                    let (zone, nowhere) = (self.of_card(left, CardWord::Zone), self.code.label());
+                    self.leave_if_missing(zone, nowhere);
+                    self.code.branch(Test::Equal, left, right, yes, no);
+                    self.code.start(nowhere);
+                }
+                self.code.call(Helper::Same, &[left, right], span)
+            }
             Relation::Equal if !self.layout.has_copies || !both_may_be(Kinds::CARD | Kinds::LIST) => {
                 return self.equal_words(left, right, yes, no);
             }

@@ -66,22 +66,22 @@ fn add_subsets(
     start: usize,
     span: Span,
 ) -> bool {
-    let (mut chosen, mut subset, mut next) = (Few::<usize>::new(), Few::<Value>::new(), 0);
+    let (mut chosen, mut subset) = (Few::from_elem(0, size), Few::from_elem(Value::MISSING, size));
+    let (chosen, subset, mut count, mut next) = (&mut chosen[..], &mut subset[..], 0, 0);
     while machine.state.stack().len() - start <= limits::MOVES && machine.spend(1, span) {
-        if chosen.len() == size {
-            let list = machine.state.pool.list(&subset);
+        if count == size {
+            let list = machine.state.pool.list(subset);
             let list = machine.computed(list, span);
             machine.state.stack_mut().push(list);
         }
-        let is_free = |&position: &usize| twins[position].is_none_or(|twin| chosen.binary_search(&twin).is_ok());
-        let end = if chosen.len() == size { 0 } else { items.len() - (size - chosen.len()) + 1 };
+        let is_free =
+            |&position: &usize| twins[position].is_none_or(|twin| chosen[..count].binary_search(&twin).is_ok());
+        let end = if count == size { 0 } else { items.len() - (size - count) + 1 };
         if let Some(position) = (next..end).find(is_free) {
-            chosen.push(position);
-            subset.push(items[position]);
-            next = position + 1;
-        } else if let Some(last) = chosen.pop() {
-            subset.pop();
-            next = last + 1;
+            (chosen[count], subset[count]) = (position, items[position]);
+            (count, next) = (count + 1, position + 1);
+        } else if count > 0 {
+            (count, next) = (count - 1, chosen[count - 1] + 1);
         } else {
             return true;
         }
