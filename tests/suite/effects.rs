@@ -138,3 +138,9 @@ fn a_run_has_no_gap_and_no_card_twice() {
         card x { move (each card in stock where card in [3C, 5C])[1..3] to ann; left = deadwood(ann) }";
     assert_eq!(state(&after(Table::from_text(text).unwrap(), "").unwrap())["variables"]["left"], 11);
 }
+
+#[test]
+fn a_pile_called_tricks_can_follow_a_verb() {
+    let text = "card gem  players ann  piles tricks[players]  pile tricks[ann] holds gem  card x { destroy tricks[ann] }  house x";
+    assert_eq!(state(&after(Table::from_text(text).unwrap(), "").unwrap())["piles"]["tricks[ann]"], json!([]));
+}

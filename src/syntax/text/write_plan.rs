@@ -12,10 +12,13 @@ use crate::{
 };
 
 /// Words that begin a plan, and so cannot be a bare name there.
-const VERBS: [&str; 20] = [
+const VERBS: [&str; 19] = [
     "trick", "option", "choose", "for", "while", "let", "move", "exchange", "shuffle", "flip", "score", "say", "win",
-    "lose", "draw", "require", "ask", "perform", "again", "tricks",
+    "lose", "require", "ask", "perform", "again", "tricks",
 ];
+
+/// Those that begin one only where no parenthesis follows, and so can still be called.
+const CALLABLE_VERBS: [&str; 7] = ["draw", "on", "gives", "tell", "create", "destroy", "pick"];
 
 /// A plan in the text form, in lines of at most `width` columns where it can be broken.
 pub fn plan_as_text(plan: Node<'_>, width: usize) -> String {
@@ -93,7 +96,11 @@ impl<'a> Writer<'a> {
 
     fn subject(self, node: Node<'a>) -> Doc<'a> {
         match node.text() {
-            Some(text) => self.text(if VERBS.contains(&text) { quote(text) } else { name(text) }),
+            Some(text) => self.text(if VERBS.contains(&text) || CALLABLE_VERBS.contains(&text) {
+                quote(text)
+            } else {
+                name(text)
+            }),
             None => self.reference(node).parens(),
         }
     }
@@ -140,6 +147,8 @@ impl<'a> Writer<'a> {
                 self.text("say ")
                     + self.arena.intersperse(values(), self.text(",") + self.arena.softline()).nest(INDENT)
             }
+            // `turn tricks` would start a trick.
+            "flip" if plan.at("cards").text() == Some("tricks") => self.text("turn \"tricks\"") + face(),
             "flip" => self.text("turn ") + self.reference(plan.at("cards")) + face(),
             "set" => {
                 let index = self.clause(plan, "index", "", |writer, index| writer.value(index).brackets());
@@ -182,11 +191,7 @@ impl<'a> Writer<'a> {
             }
             "for" => self.text("for ") + self.binder(plan, "name", true) + " " + self.body(plan.at("then")),
             "while" => self.text("while ") + self.condition(plan.at("condition")) + " " + self.body(plan.at("then")),
-            "call" => {
-                // The ending `draw` is never followed by a parenthesis.
-                let taken: Vec<&str> = VERBS.into_iter().filter(|&verb| verb != "draw").chain(["turn"]).collect();
-                self.call(plan, &taken)
-            }
+            "call" => self.call(plan, &[&VERBS[..], &["turn"]].concat()),
             "again" => self.text("again") + self.clause(plan, "card", " ", Self::name),
             _ => self.text(kind) + self.clause(plan, "value", " ", Self::reference),
         }
