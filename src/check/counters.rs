@@ -87,7 +87,7 @@ impl<'t> Resolver<'t, '_> {
                     None if sort.high.index() < self.zones.players() => "a player".to_owned(),
                     None => "another pile".to_owned(),
                 };
-                (found, sort.low <= own.high && own.low <= sort.high)
+                (found, sort.overlaps(own))
             }
             Some(Index::Family { .. }) => (index.kinds().words(), !index.kinds().excludes(Kinds::ZONE)),
             Some(Index::Cards { .. }) | None => (index.kinds().words(), !index.kinds().excludes(Kinds::CARD)),

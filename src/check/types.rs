@@ -94,6 +94,11 @@ impl Sort {
         self.subset_of.0 != 0
     }
 
+    /// Whether the bounds of two sorts have a value in common.
+    pub fn overlaps(self, other: Self) -> bool {
+        self.low <= other.high && other.low <= self.high
+    }
+
     pub fn between(low: Value, high: Value) -> Self {
         Self { low, high, ..Self::any(Kinds::of(low) | Kinds::of(high)) }
     }

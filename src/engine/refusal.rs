@@ -1,6 +1,6 @@
 //! Says why a typed move is not among the legal ones.
 
-use std::{cmp::Ordering, collections::BinaryHeap};
+use std::cmp::Ordering;
 
 use super::{Detail, Move, Table, deal::Aliases, typing};
 use crate::{
@@ -18,8 +18,7 @@ impl Table {
         let problem =
             Problem::unplaced(Code::UnreadableMove, format!("cannot read {}: it fits several moves", quoted(text)));
         let moves = either(meant.into_iter().map(|(_, number)| quoted(&spelled[number].to_string())));
-        let may_see = self.viewer.is_none_or(|viewer| Some(viewer) == self.decider());
-        Some(self.located(if may_see { problem.help(format!("play {moves}")) } else { problem }))
+        Some(self.located(if self.may_see_the_moves() { problem.help(format!("play {moves}")) } else { problem }))
     }
 
     #[cold]
@@ -44,10 +43,14 @@ impl Table {
                     format!("{} is not legal: that option is not on offer here", quoted(text)),
                 )
             });
-        if problem.help.is_none() && self.viewer.is_none_or(|viewer| Some(viewer) == self.decider()) {
+        if problem.help.is_none() && self.may_see_the_moves() {
             problem = problem.help(format!("play {}", either(legal.iter().map(|legal| quoted(&legal.to_string())))));
         }
         self.located(problem)
+    }
+
+    fn may_see_the_moves(&self) -> bool {
+        self.viewer.is_none_or(|viewer| Some(viewer) == self.decider())
     }
 
     fn unreadable(&self, text: &str, typed: &[String]) -> Option<Problem> {
@@ -102,8 +105,9 @@ impl Table {
         self.machine.log = Some(log);
         let legal = self.legal_moves().ok()?;
         let starts = |words: &[String]| typed.get(..words.len()).is_some_and(|start| loosely(start) == loosely(words));
-        for open in legal.iter() {
-            let spelled = self.speller(&Moves::default()).spell(open);
+        let speller = self.speller(&Moves::default());
+        let spelled: Vec<Move> = legal.iter().map(|open| speller.spell(open)).collect();
+        for (open, spelled) in legal.iter().zip(spelled) {
             if let Some(answer) = spelled.answer.filter(|_| starts(&spelled.words)) {
                 self.machine.log.as_mut()?.rejections = Some(Vec::new());
                 self.accepted(open, answer, &typed[spelled.words.len()..].join(" ")).ok()?;
@@ -117,7 +121,11 @@ impl Table {
         let is_a_card = |word: &str| names.rules.cards.ids(names.tree).any(|id| id == word);
         let id = |word: &String| word.split('@').next().filter(|id| is_a_card(id)).unwrap_or(word).to_owned();
         let typed: &[String] = &typed.iter().map(id).collect::<Vec<_>>();
-        let in_order = |words: &[String]| BinaryHeap::from_iter(words.chunks(1).map(loosely)).into_sorted_vec();
+        let in_order = |words: &[String]| {
+            let mut words: Vec<String> = words.iter().map(|word| typing::loosely(word)).collect();
+            words.sort_unstable();
+            words
+        };
         let fit = |rejection: Rejection| {
             let (option, mut has_a_subset) = (&options[rejection.option], false);
             let mut words = vec![option.name.clone()];

@@ -78,7 +78,7 @@ impl<'t, 'm> Speller<'t, 'm> {
         let (reading, count) = self.readings.entry(self.reading(played)).or_insert((next, 0));
         *count += 1;
         for (position, argument) in self.program.spelled(played).enumerate() {
-            for card in items(state, &argument).iter().filter_map(|&item| state.as_card(item)) {
+            for card in state.cards_among(argument) {
                 let (definition, zone) = (state.definition(card), state.zone_of(card));
                 let (first, differs) =
                     self.sites.entry((*reading, position, definition, None)).or_insert((card, false));
@@ -138,7 +138,8 @@ impl<'t, 'm> Speller<'t, 'm> {
             (Value::TRUE, _) => ["true", "yes", "y"].map(str::to_owned).into(),
             (Value::FALSE, _) => ["false", "no", "n"].map(str::to_owned).into(),
             (_, Some(card)) => {
-                let [pile, place] = self.whereabouts(card).filter(|_| state.layout().has_copies).unwrap_or_default();
+                let [pile, place] =
+                    state.layout().has_copies.then(|| self.whereabouts(card)).flatten().unwrap_or_default();
                 let names = [self.names.word(value), self.names.label(state.definition(card))];
                 let mut endings = vec![String::new(), pile.clone() + &place, pile, place];
                 endings.dedup();

@@ -47,7 +47,7 @@ impl Table {
     pub(super) fn in_sight(&self, played: Move<'_>) -> Set<u32> {
         let (state, mut seen) = (&self.machine.state, Map::<u32, bool>::default());
         for argument in played.arguments().iter().filter(|_| self.viewer.is_some()) {
-            for card in state.pool.items(*argument).iter().chain([argument]).filter_map(|&item| state.as_card(item)) {
+            for card in state.cards_among(*argument) {
                 *seen.entry(state.definition(card)).or_insert(true) &= state.zone_of(card).is_some() && self.sees(card);
             }
         }

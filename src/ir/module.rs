@@ -108,7 +108,8 @@ pub struct OptionFacts {
     pub always_gets_through: bool,
     /// Whether one of its moves can be spelled like another.
     pub may_repeat: bool,
-    /// If looking ahead depends on a card that it performs: which argument that is, and whether each plan, and then none, needs it.
+    /// If looking ahead depends on a card that it performs: which argument that is, and whether each plan, and then
+    /// none, needs it.
     pub risky_plans: Option<(usize, Vec<bool>)>,
     /// What [`Control::Ahead`] starts as when it is looked through.
     pub ahead: Value,

@@ -237,11 +237,7 @@ impl<'a> Lowerer<'a> {
     /// The type of all the piles of the families that a pile can be in.
     pub fn around_type(&self, pile: &Term) -> Type {
         let sorts = self.rules.zones.families.iter().map(Family::sort);
-        Type::one(
-            sorts
-                .filter(|sort| sort.low <= pile.of.own.high && pile.of.own.low <= sort.high)
-                .fold(Sort::NONE, Sort::join),
-        )
+        Type::one(sorts.filter(|sort| sort.overlaps(pile.of.own)).fold(Sort::NONE, Sort::join))
     }
 
     /// Puts a list's items on the stack, and gives the height that it had.

@@ -95,9 +95,9 @@ pub fn is_fixed(term: &Term, given: &[Local]) -> bool {
 impl Lowerer<'_> {
     /// Whether a term can be computed where its plan would not, or in another order, without raising an error.
     pub fn is_safe(&mut self, term: &Term) -> bool {
-        // A table has been filled by trying every case.
         let is_in_range =
             matches!(&term.expression, Expression::Counter { variable, index } if self.has_index(*variable, index));
+        // A table has been filled by trying every case.
         term.parts().into_iter().all(|part| self.is_safe(part))
             && (is_in_range || never_faults(term) || self.has_table(term))
     }

@@ -73,7 +73,7 @@ impl<'r> Supplies<'r> {
                 if taken <= least_in(from, facts) {
                     self.supplied.insert(std::ptr::from_ref(plan).addr());
                 }
-                for (_, least) in facts.iter_mut().filter(|(pile, _)| may_be_one_pile(pile, from)) {
+                for (_, least) in facts.iter_mut().filter(|(pile, _)| pile.of.own.overlaps(from.of.own)) {
                     *least = least.saturating_sub(taken);
                 }
             }
@@ -195,10 +195,6 @@ fn stays(pile: &Term) -> bool {
 
 fn least_in(pile: &Term, facts: &Facts<'_>) -> i64 {
     facts.iter().filter(|(known, _)| *known == pile).map(|&(_, least)| least).fold(0, i64::max)
-}
-
-fn may_be_one_pile(one: &Term, other: &Term) -> bool {
-    one.of.own.low <= other.of.own.high && other.of.own.low <= one.of.own.high
 }
 
 fn takes_no_cards(action: &Action) -> bool {

@@ -76,8 +76,8 @@ pub struct Tree {
     files: Vec<(String, u32)>,
     made: String,
     items: Vec<Item>,
-    /// What the strings of text form inside JSON stand for, by where each string starts.
-    /// By where a string is, and where its characters are: a word of an unquoted cell starts where the cell does.
+    /// What the strings of text form inside JSON stand for, by where each starts and by its identity, since the first
+    /// word of an unquoted cell starts where the cell does.
     expansions: Map<(u32, (u32, u32)), Item>,
     /// Where each shared plan was first written, by its first child.
     originals: Map<u32, Span>,

@@ -235,7 +235,7 @@ impl Keys {
         let mut lanes = Self::frame(state).add(state.house().index() as u64 | state.word(Word::Again).bits() << 32);
         lanes = lanes.add(point).add(state.chance_used());
         for &holder in &self.live {
-            let value = state.words()[layout.word_of(holder)];
+            let value = state.held(holder);
             lanes = if layout.has_copies {
                 add_meaning(lanes, state, value, DEEPEST_LIST)
             } else {

@@ -1,8 +1,9 @@
 //! Which word of a position holds what.
 //!
-//! First come the [`Word`]s, then the variables, a mask for each family, the piles' counters, a record for each zone and
-//! a record for each card, which ends with its counters. After each family's counters, after the zones and after the cards is one more record that says what is true of a missing one. So
-//! a read needs no branch: an index that is out of range is replaced by that one.
+//! First come the [`Word`]s, then the variables, a mask for each family, the piles' counters, a record for each zone
+//! and a record for each card, which ends with its counters. After each family's counters, after the zones and after the
+//! cards is one more record that says what is true of a missing one. So a read needs no branch: an index that is out of
+//! range is replaced by that one.
 
 use crate::{
     check::{Family, Rules},

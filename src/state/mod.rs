@@ -276,6 +276,12 @@ impl State {
         definition.map_or(Value::MISSING, |definition| Value::card(self.first[definition as usize] as usize))
     }
 
+    /// The card that a value is, or those among its items.
+    #[inline]
+    pub fn cards_among(&self, value: Value) -> impl Iterator<Item = u32> {
+        self.pool.items(value).iter().copied().chain([value]).filter_map(|item| self.as_card(item))
+    }
+
     /// A value or, if it is a card, the first of its definition.
     #[inline]
     pub fn by_id(&self, value: Value) -> Value {

@@ -42,11 +42,8 @@ impl Twins {
         let lying = (0..state.card_count() as u32).filter(|&card| state.zone_of(card).is_some());
         let of_cards =
             lying.flat_map(|card| state.pointers.slots.iter().map(move |&slot| Holder::CardCounter { card, slot }));
-        let mut held = Vec::new();
-        for holder in of_cards.chain(state.pointers.places.iter().map(|&place| Holder::PileCounter(place))) {
-            let value = state.held(holder);
-            held.extend(state.pool.items(value).iter().chain([&value]).filter_map(|&item| state.as_card(item)));
-        }
+        let holders = of_cards.chain(state.pointers.places.iter().map(|&place| Holder::PileCounter(place)));
+        let mut held: Vec<u32> = holders.flat_map(|holder| state.cards_among(state.held(holder))).collect();
         held.sort_unstable();
         Self { held }
     }

@@ -1,7 +1,7 @@
 //! Lists that are made from other lists. Each is built on the stack.
 
 use super::{
-    lists::{gather, spread},
+    lists::{self, gather, position_of, spread},
     numbers::compare,
     values::are_equal,
 };
@@ -36,7 +36,7 @@ pub fn distinct(machine: &mut Machine, list: Value, span: Span) -> Value {
 
 pub fn reverse(machine: &mut Machine, list: Value, span: Span) -> Value {
     let start = spread(machine, list, span);
-    machine.state.stack_mut()[start..].reverse();
+    lists::reverse(machine, start);
     gather(machine, start, span)
 }
 
@@ -96,10 +96,6 @@ pub fn slice(machine: &mut Machine, list: Value, numbers: Value, span: Span) -> 
         machine.state.stack_mut().extend(position_of(number).and_then(|position| items.get(position)));
     }
     gather(machine, start, span)
-}
-
-fn position_of(number: Value) -> Option<usize> {
-    usize::try_from(number.0.checked_sub(1)?).ok()
 }
 
 pub fn replace(machine: &mut Machine, list: Value, number: Value, item: Value, span: Span) -> Value {

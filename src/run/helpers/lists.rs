@@ -45,12 +45,18 @@ pub fn end(machine: &mut Machine, list: Value, bottom: bool, span: Span) -> Valu
     }
 }
 
+/// The position from 0 of the item that has a number from 1.
+#[inline]
+pub fn position_of(number: Value) -> Option<usize> {
+    usize::try_from(number.0.checked_sub(1)?).ok()
+}
+
 #[inline]
 pub fn item(machine: &mut Machine, list: Value, number: Value, span: Span) -> Value {
     if number.exists() && !number.is_integer() {
         return machine.mistyped(span, "a whole number", number);
     }
-    let position = usize::try_from(number.0.saturating_sub(1)).unwrap_or(usize::MAX);
+    let position = position_of(number).unwrap_or(usize::MAX);
     match collection(machine, list, span) {
         Collection::Zone(zone) => {
             let (found, passed) = machine.state.fetch(Place { zone, position });

@@ -40,10 +40,12 @@ pub fn subsets(machine: &mut Machine, list: Value, sizes: Value, merges_copies: 
 fn twins(machine: &mut Machine, items: &[Value], merges_copies: bool, span: Span) -> Few<Option<usize>> {
     let may_have_any =
         merges_copies && machine.state.layout().has_copies && machine.spend(items.len().pow(2) / 64, span);
-    let state = &machine.state;
-    let twins = if may_have_any { Twins::of(state) } else { Twins::default() };
+    if !may_have_any {
+        return Few::from_elem(None, items.len());
+    }
+    let (state, twins) = (&machine.state, Twins::of(&machine.state));
     let twin = |position: usize| {
-        let card = state.as_card(items[position]).filter(|_| may_have_any)?;
+        let card = state.as_card(items[position])?;
         items[..position]
             .iter()
             .rposition(|&other| state.as_card(other).is_some_and(|other| twins.are(state, card, other)))
