@@ -35,6 +35,8 @@ mod check;
 
 mod state;
 
+mod view;
+
 mod ir;
 
 mod run;

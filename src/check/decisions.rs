@@ -63,6 +63,7 @@ impl<'t> Resolver<'t, '_> {
             parameters,
             condition: Term::literal(Value::TRUE, span),
             by,
+            is_secret: node.flag("secretly"),
             body: Plan::sequence(Vec::new(), span),
             free: None,
             prompt: node.at("prompt").text().map(str::to_owned),

@@ -1,7 +1,7 @@
 //! Walks a table's declarations.
 
 use super::{
-    Carriers, Catalogue, Routine, Rules, Term, Type, Zones,
+    Carriers, Catalogue, Routine, Rules, Seen, Term, Type, Zones,
     fields::Fields,
     names::check_declared_names,
     resolver::{Abilities, AbilityKind, Callee, Resolver, Routines, Scope},
@@ -30,8 +30,9 @@ pub fn check<House>(
     let zones = Zones::new(table, &cards, &mut pool, problems);
     let fields = Fields::new(table, &cards, &mut pool, problems);
     check_declared_names(table, &zones, problems);
-    let variable =
-        |name: Node<'_>| (Variable { of: Type::NONE, order: None, index: None, span: name.span() }, Type::NONE);
+    let variable = |name: Node<'_>| {
+        (Variable { of: Type::NONE, order: None, index: None, seen: Seen::Everyone, span: name.span() }, Type::NONE)
+    };
     let resolver = Resolver {
         settings: settings(table, requested, &mut pool, problems),
         table,
@@ -54,6 +55,12 @@ pub fn check<House>(
         room: (limits::PLAN_TERMS + table.tree.item_count()) as isize,
         labels_cards: false,
         labels_zones: false,
+        turns_cards_down: table.get("faceDown").is_some()
+            || table
+                .at("history")
+                .items()
+                .flat_map(|entry| entry.at("changes").items())
+                .any(|change| change.kind() == "flip"),
         needs_format_2: table.at("advice").items().any(|entry| entry.get("for").is_some())
             || table.at("order").members().any(|(_, order)| order.text().is_some()),
         scope: Scope::default(),
@@ -65,6 +72,7 @@ impl<'t> Resolver<'t, '_> {
     fn rules(mut self, requested: &[(String, String)]) -> Option<Rules> {
         let teams = self.gather_teams();
         self.index_variables();
+        self.hide_variables();
         let constants = self.variable_values();
         let opening_settings = self.settings_read.clone();
         let attachments = self.gather_plans();
@@ -116,6 +124,7 @@ impl<'t> Resolver<'t, '_> {
             charges,
             constants,
             size: self.table.tree.item_count(),
+            turns_cards_down: self.turns_cards_down,
             needs_format_2: self.needs_format_2,
         })
     }

@@ -16,6 +16,7 @@ mod plan;
 mod plans;
 mod resolver;
 mod rules;
+mod secrets;
 mod settings;
 mod teams;
 mod term;
@@ -32,4 +33,4 @@ pub use term::{
     Arithmetic, Binder, Call, Comparison, Expression, Function, HouseFact, Library, Local, Query, Relation, Term,
 };
 pub use types::{Kinds, Sort, Type};
-pub use zones::{Family, Index, Zones};
+pub use zones::{Family, Index, Seen, Zones};

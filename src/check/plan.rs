@@ -38,8 +38,10 @@ pub enum Action {
     Let { local: Local, value: Term },
     /// `score points for player`
     Score { points: Term, player: Term },
-    /// `say values`
-    Say { values: Vec<Term> },
+    /// `say values to audience`
+    Say { values: Vec<Term>, audience: Option<Term> },
+    /// `show cards to audience`
+    Show { cards: Term, audience: Option<Term> },
     /// `win players`, `lose players` or `draw`
     End { ending: Ending, players: Option<Term> },
     /// `require condition`
@@ -144,6 +146,7 @@ pub struct Offer {
     pub condition: Term,
     /// Whose move it is; nothing if a `choose` around it says.
     pub by: Option<Term>,
+    pub is_secret: bool,
     pub body: Plan,
     /// The local and the type of an answer that has no finite domain. The body checks it.
     pub free: Option<(Local, Answer)>,
@@ -181,6 +184,7 @@ impl Plan {
             | Action::Let { .. }
             | Action::Score { .. }
             | Action::Say { .. }
+            | Action::Show { .. }
             | Action::End { .. }
             | Action::Require { .. }
             | Action::Call(_)
@@ -210,7 +214,9 @@ impl Plan {
             | Action::Score { points: first, player: second } => vec![first, second],
             Action::Trick { party, counterparty, .. } => party.iter().chain(counterparty).collect(),
             Action::Transfer { count, from, to, .. } => count.iter().chain([from, to]).collect(),
-            Action::Say { values: terms } | Action::Call(Call { arguments: terms, .. }) => terms.iter().collect(),
+            Action::Say { values, audience } => values.iter().chain(audience).collect(),
+            Action::Show { cards, audience } => [cards].into_iter().chain(audience).collect(),
+            Action::Call(Call { arguments, .. }) => arguments.iter().collect(),
             Action::End { players: term, .. } | Action::Choose { by: term, .. } => term.iter().collect(),
             Action::For { binder, .. } | Action::Pick { binder, .. } => vec![&binder.list, &binder.condition],
             Action::Offer(offer) => {

@@ -31,7 +31,8 @@ impl<'t> Resolver<'t, '_> {
             face_up,
         };
         let cards = Kinds::CARD | Kinds::LIST | Kinds::ZONE;
-        self.needs_format_2 |= matches!(node.kind(), "tell" | "create" | "destroy" | "pick");
+        self.needs_format_2 |= matches!(node.kind(), "tell" | "create" | "destroy" | "pick") || node.flag("secretly");
+        self.turns_cards_down |= face_up == Some(false);
         match node.kind() {
             "trick" | "counterpartySelectTrick" => self.trick(node),
             "option" => Action::Offer(self.scoped(|resolver| resolver.option(node)).into()),
@@ -93,7 +94,8 @@ impl<'t> Resolver<'t, '_> {
                 Action::Flip { cards: self.reference(node.at("cards"), "card", cards), face_up: face_up == Some(true) }
             }
             "score" => self.score(node),
-            "say" => Action::Say { values: node.at("parameters").items().map(|value| self.value(value)).collect() },
+            "say" => self.say(node),
+            "show" => self.show(node),
             "win" => {
                 let players = match node.get("value") {
                     Some(players) => self.players(players),
@@ -122,7 +124,7 @@ impl<'t> Resolver<'t, '_> {
         if several && transfer.flag("oneByOne") { term } else { self.zone(term) }
     }
 
-    fn players(&mut self, node: Node<'t>) -> Term {
+    pub fn players(&mut self, node: Node<'t>) -> Term {
         let term = self.reference(node, "player", Kinds::ZONE | Kinds::LIST);
         self.not_a_pile(term)
     }

@@ -36,6 +36,7 @@ pub struct Resolver<'t, 'p> {
     pub room: isize,
     pub labels_cards: bool,
     pub labels_zones: bool,
+    pub turns_cards_down: bool,
     pub needs_format_2: bool,
     pub scope: Scope<'t>,
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Action, Binder, Catalogue, Column, Expression, Index, Order, Plan, Term, Zones};
+use super::{Action, Binder, Catalogue, Column, Expression, Index, Order, Plan, Seen, Term, Zones};
 use crate::model::{Item, OrderedMap, OrderedSet, Pool, Span, Value};
 
 pub struct Rules {
@@ -37,6 +37,8 @@ pub struct Rules {
     pub constants: OrderedMap<u32, Term>,
     /// How many values the table's files hold.
     pub size: usize,
+    /// Whether any card can be face down.
+    pub turns_cards_down: bool,
     /// Whether the rules say anything that format 1 lacks.
     pub needs_format_2: bool,
 }
@@ -49,6 +51,7 @@ pub struct Variable {
     pub order: Option<u32>,
     /// What it is kept for each of, if it is a counter. The variable itself then holds what each starts as.
     pub index: Option<Index>,
+    pub seen: Seen,
     pub span: Span,
 }
 
@@ -156,6 +159,12 @@ impl Rules {
         })
     }
 
+    /// The variable of a pile's counter, by its place among them all, and that pile.
+    pub fn pile_counter(&self, place: usize) -> (usize, usize) {
+        let found = self.pile_counters().find(|(_, piles, start)| place < start + piles.len());
+        found.map_or((0, 0), |(variable, piles, start)| (variable, piles.start + place - start))
+    }
+
     /// Every plan that is written anywhere.
     pub fn all_plans(&self) -> impl Iterator<Item = &Plan> {
         self.routines.iter().filter_map(Routine::plan)
@@ -223,11 +232,11 @@ impl Action {
         match self {
             Self::Trick { party, moves, .. } => party.is_some() || *moves,
             Self::Call(call) => call.recursive,
+            Self::Say { audience, .. } => audience.is_some(),
             Self::Perform(performance) => performance.recursive,
             Self::Sequence { .. }
             | Self::If { .. }
             | Self::Let { .. }
-            | Self::Say { .. }
             | Self::Require { .. }
             | Self::Otherwise { .. }
             | Self::For { .. }
@@ -242,6 +251,7 @@ impl Action {
             | Self::Pick { .. }
             | Self::Set { .. }
             | Self::Score { .. }
+            | Self::Show { .. }
             | Self::End { .. }
             | Self::Choose { .. }
             | Self::Offer(_)

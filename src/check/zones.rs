@@ -16,13 +16,30 @@ pub enum Index {
     Family { family: usize, start: usize },
 }
 
-/// Who sees a zone's face-up cards.
+/// Who sees a zone's face-up cards, or a variable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Seen {
     Everyone,
     Owner,
     Others,
+    Team,
     Nobody,
+}
+
+impl Seen {
+    pub fn written(word: Node<'_>) -> Self {
+        match word.characters() {
+            "owner" => Self::Owner,
+            "others" => Self::Others,
+            "team" => Self::Team,
+            "nobody" => Self::Nobody,
+            _ => Self::Everyone,
+        }
+    }
+
+    pub fn needs_an_owner(self) -> bool {
+        matches!(self, Self::Owner | Self::Others | Self::Team)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -134,16 +151,6 @@ impl Zones {
         &self.families[self.all[zone].family]
     }
 
-    /// Whether a player sees a zone's face-up cards.
-    pub fn shows(&self, zone: usize, viewer: usize) -> bool {
-        match self.family_of(zone).seen {
-            Seen::Everyone => true,
-            Seen::Owner => self.all[zone].owner == Some(viewer),
-            Seen::Others => viewer < self.players() && self.all[zone].owner != Some(viewer),
-            Seen::Nobody => false,
-        }
-    }
-
     fn add(&mut self, name: String, zone: Zone, problems: &mut Problems) {
         if name == "house" {
             problems.add(Problem::new(Code::Duplicate, zone.span, "`house` cannot be the name of a player or pile"));
@@ -182,7 +189,7 @@ impl Zones {
                 format!("{}[{}]", name.characters(), spelled.join(","))
             };
             let owner = indices.iter().map(|index| index.index_as(Tag::Zone)).find(|&seat| seat < self.players());
-            if matches!(family.seen, Seen::Owner | Seen::Others) && owner.is_none() {
+            if family.seen.needs_an_owner() && owner.is_none() {
                 problems.add(
                     Problem::new(Code::Plan, span, "who sees this pile depends on its owner, and it has none")
                         .help("index it by the players: `name[players]`"),
@@ -247,11 +254,6 @@ impl Zones {
 }
 
 fn family(declaration: Node<'_>, zones: Range<usize>, axes: Vec<(String, OrderedSet<Value>)>, value: Value) -> Family {
-    let seen = match declaration.at("seenBy").characters() {
-        "owner" => Seen::Owner,
-        "others" => Seen::Others,
-        "nobody" => Seen::Nobody,
-        _ => Seen::Everyone,
-    };
+    let seen = Seen::written(declaration.at("seenBy"));
     Family { zones, axes, value, sorted: declaration.flag("sorted"), seen }
 }

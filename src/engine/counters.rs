@@ -60,48 +60,41 @@ pub fn read(
 }
 
 impl<'t> Names<'t, '_> {
-    /// The variable of a pile's counter, and that pile.
-    pub fn pile_counter(self, place: usize) -> (usize, usize) {
-        let mut counters = self.rules.pile_counters();
-        let found = counters.find(|(_, piles, start)| place < start + piles.len());
-        found.map_or((0, 0), |(variable, piles, start)| (variable, piles.start + place - start))
+    /// Each pile that has a counter, and what holds its value.
+    fn of_piles(self, index: Index) -> impl Iterator<Item = (usize, Holder)> {
+        let zones = &self.rules.zones;
+        let piles = if let Index::Family { family, .. } = index { zones.families[family].zones.clone() } else { 0..0 };
+        piles.filter_map(move |zone| Some((zone, Holder::PileCounter(zones.counter_place(index, zone)?))))
     }
 
-    pub fn card_counter(self, slot: usize) -> usize {
-        self.rules.card_counters().nth(slot).unwrap_or_default()
+    /// The counter of each card of a pile, where that can be seen.
+    fn of_cards(&self, zone: usize, slot: usize) -> impl Iterator<Item = Option<(u32, Value)>> {
+        let view = self.view();
+        view.laid(zone, 0)
+            .map(move |laid| laid.card.and_then(|card| Some((card, view.held(Holder::CardCounter { card, slot })?))))
     }
 
-    /// A counter's value for each pile that has it.
-    fn of_piles(self, index: Index) -> impl Iterator<Item = (usize, Value)> {
-        let value = move |zone| {
-            Some((zone, self.state.held(Holder::PileCounter(self.rules.zones.counter_place(index, zone)?))))
-        };
-        let piles = if let Index::Family { family, .. } = index {
-            self.rules.zones.families[family].zones.clone()
-        } else {
-            0..0
-        };
-        piles.filter_map(value)
+    /// What something holds, as people read it.
+    pub fn show_held(self, holder: Holder) -> String {
+        self.view().held(holder).map_or_else(|| "?".to_owned(), |value| self.show(value))
     }
 
     /// A counter's values as people read them. A card's is left out while it is what it started as.
-    pub fn show_counter(self, variable: usize, index: Index, visible: &dyn Fn(u32) -> bool) -> String {
-        let state = self.state;
-        let holders: Vec<(Value, Value)> = match index {
-            Index::Family { .. } => self.of_piles(index).map(|(zone, value)| (Value::zone(zone), value)).collect(),
+    pub fn show_counter(self, variable: usize, index: Index) -> String {
+        let opening = self.state.variable(variable);
+        let holders: Vec<(Value, String)> = match index {
+            Index::Family { .. } => {
+                self.of_piles(index).map(|(zone, holder)| (Value::zone(zone), self.show_held(holder))).collect()
+            }
             Index::Cards { slot } => {
-                let cards = (0..state.layout().zone_count).flat_map(|zone| state.cards(zone));
-                let values = cards.map(|card| (Value::card(card as usize), state.counters_of(card)[slot]));
-                values.filter(|&(_, value)| value != state.variable(variable)).collect()
+                let values = (0..self.state.layout().zone_count).flat_map(|zone| self.of_cards(zone, slot).flatten());
+                let changed = values.filter(|&(_, value)| value != opening);
+                changed.map(|(card, value)| (Value::card(card as usize), self.show(value))).collect()
             }
         };
-        let shown = holders
-            .iter()
-            .map(|&(holder, value)| format!("{}: {}", self.show(holder, visible), self.show(value, visible)));
-        match holders.len() {
-            0 => self.show(state.variable(variable), visible),
-            _ => format!("{{{}}}", printable(&shown.collect::<Vec<_>>().join(", "))),
-        }
+        let shown: Vec<String> =
+            holders.iter().map(|(holder, value)| format!("{}: {value}", self.show(*holder))).collect();
+        if shown.is_empty() { self.show(opening) } else { format!("{{{}}}", printable(&shown.join(", "))) }
     }
 }
 
@@ -111,16 +104,16 @@ pub fn write<'t>(terms: &mut Terms<'t, '_>) -> Result<Option<Json<'t>>, Problem>
     let (rules, state) = (names.rules, names.state);
     for (name, index) in rules.variables.iter().filter_map(|(name, variable)| Some((name.as_str(), variable.index?))) {
         let mut piles = Vec::new();
-        for (zone, value) in names.of_piles(index) {
-            piles.push((rules.zones.name(zone), terms.write(value)?));
+        for (zone, holder) in names.of_piles(index) {
+            piles.push((rules.zones.name(zone), terms.write_held(holder)?));
         }
         if let Index::Cards { slot } = index {
-            let values = |zone: usize| state.cards(zone).map(move |card| state.counters_of(card)[slot]);
-            for zone in
-                (0..rules.zones.all.len()).filter(|&zone| values(zone).any(|value| value != state.opening_of(slot)))
-            {
-                let written = values(zone).map(|value| terms.write(value)).collect::<Result<_, _>>()?;
-                piles.push((rules.zones.name(zone), Json::List(written)));
+            let has_changed =
+                |&zone: &usize| names.of_cards(zone, slot).flatten().any(|(_, value)| value != state.opening_of(slot));
+            for zone in (0..rules.zones.all.len()).filter(has_changed) {
+                let values =
+                    names.of_cards(zone, slot).map(|seen| terms.write(seen.map_or(Value::MISSING, |(_, value)| value)));
+                piles.push((rules.zones.name(zone), Json::List(values.collect::<Result<_, _>>()?)));
             }
         }
         counters.push((name, Json::Object(piles)));

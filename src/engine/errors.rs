@@ -34,7 +34,7 @@ impl Table {
     /// The error for a fault on another machine that has this table's rules.
     pub(crate) fn error_on(&self, machine: &Machine, mut fault: Fault) -> Error {
         // Its values may be hidden cards, or come from them.
-        if self.viewer.is_some() && !(0..self.machine.state.card_count() as u32).all(|card| self.sees(card)) {
+        if self.view().has_secrets() {
             (fault.message, fault.values) = (fault.message.replace("{}", "?"), Vec::new());
         }
         let card = fault.makers.first().copied();

@@ -6,6 +6,7 @@ use crate::{
     model::{Code, Item, Problem, Set, Span, Tag, Tree, Value, quoted, shorten},
     run::Fault,
     state::State,
+    view::{Memory, View},
 };
 
 /// What it takes to say what a value is.
@@ -17,9 +18,25 @@ pub struct Names<'t, 'm> {
     pub state: &'m State,
     /// The definitions whose labels need their ids too.
     pub namesakes: Option<&'t Set<u32>>,
+    /// That of the player whom values are shown to, if they are shown to one.
+    pub memory: Option<&'m Memory>,
 }
 
-impl Names<'_, '_> {
+impl<'t, 'm> Names<'t, 'm> {
+    /// Names that show everything.
+    pub fn new(tree: &'t Tree, root: Item, rules: &'t Rules, state: &'m State) -> Self {
+        Self { tree, root, rules, state, namesakes: None, memory: None }
+    }
+
+    pub fn view(&self) -> View<'_> {
+        View::new(self.rules, self.state, self.memory)
+    }
+
+    /// For values that have been made known, wherever their cards lie.
+    pub fn openly(self) -> Self {
+        Self { memory: None, ..self }
+    }
+
     pub fn mistake(self, mistake: Mistake) -> Problem {
         match mistake {
             Mistake::Problem(problem) => problem,
@@ -30,7 +47,7 @@ impl Names<'_, '_> {
     pub fn problem(self, fault: Fault) -> Problem {
         let mut values = fault.values.iter().map(|&value| match value.tag() {
             Tag::Card | Tag::Zone => quoted(&self.word(value)),
-            _ => self.show(value, &|_| true),
+            _ => self.show(value),
         });
         let mut parts = fault.message.split("{}");
         let first = parts.next().unwrap_or_default().to_owned();
@@ -110,9 +127,7 @@ impl Names<'_, '_> {
                     .map_or_else(|| self.label(definition), str::to_owned)
             }
             Tag::Zone => self.rules.zones.name(value.index()).to_owned(),
-            Tag::Missing | Tag::List | Tag::Object => {
-                self.show_within(value, &|_| true, depth, usize::MAX).replace(", ", ",")
-            }
+            Tag::Missing | Tag::List | Tag::Object => self.show_within(value, depth, usize::MAX).replace(", ", ","),
             _ => self.state.pool.spell(value),
         }
     }
@@ -121,19 +136,19 @@ impl Names<'_, '_> {
         self.state.as_card(card).map_or(0, |card| self.state.definition(card))
     }
 
-    /// A value as people read it. A card that is not `visible` is a question mark.
-    pub fn show(self, value: Value, visible: &dyn Fn(u32) -> bool) -> String {
-        shorten(&self.show_within(value, visible, 3, 20), 200)
+    /// A value as people read it. A card that is not known is a question mark.
+    pub fn show(self, value: Value) -> String {
+        shorten(&self.show_within(value, 3, 20), 200)
     }
 
-    fn show_within(self, value: Value, visible: &dyn Fn(u32) -> bool, depth: usize, most: usize) -> String {
+    fn show_within(self, value: Value, depth: usize, most: usize) -> String {
         let pool = &self.state.pool;
-        let inner = |value: Value| self.show_within(value, visible, depth - 1, most);
+        let inner = |value: Value| self.show_within(value, depth - 1, most);
         let joined = |parts: Vec<String>, all: usize| parts.join(", ") + if all > most { ", …" } else { "" };
         match value.tag() {
             Tag::Missing => "missing".into(),
             Tag::Text => format!("\"{}\"", pool.spell(value)),
-            Tag::Card if visible(value.index() as u32) => self.label(self.definition(value)),
+            Tag::Card if self.view().knows(value.index() as u32) => self.label(self.definition(value)),
             Tag::Card => "?".into(),
             Tag::List | Tag::Object if depth == 0 => "…".into(),
             Tag::List => format!(

@@ -67,8 +67,8 @@ impl Table {
     /// # Ok::<(), coupes::Error>(())
     /// ```
     pub fn fingerprint(&self) -> String {
-        let mut opening = self.clone();
-        opening.watch(super::Detail::None);
+        let mut opening = self.without_viewer();
+
         while opening.step_back() == Ok(true) {}
         let digest = with_deep_stack(|| opening.digest());
         format!("{:06x}", (digest ^ digest >> 24 ^ digest >> 48) & 0xFF_FFFF)
@@ -79,11 +79,11 @@ impl Table {
         for key in RULES {
             digest.node(self.root().at(key));
         }
-        ["indexed", "teams"].into_iter().filter_map(|key| self.root().get(key)).for_each(|rules| digest.node(rules));
-        counters::write(&mut Terms::new(names, None))
-            .ok()
-            .flatten()
-            .inspect(|counters| digest.word(&counters.inline()));
+        ["indexed", "teams", "seenBy"]
+            .into_iter()
+            .filter_map(|key| self.root().get(key))
+            .for_each(|rules| digest.node(rules));
+        counters::write(&mut Terms::new(names)).ok().flatten().inspect(|counters| digest.word(&counters.inline()));
         let mut zones: Vec<&String> = rules.zones.all.keys().collect();
         zones[rules.zones.players()..].sort();
         zones.into_iter().for_each(|name| digest.word(name));
@@ -102,10 +102,7 @@ impl Table {
         for (variable, name) in rules.variables.keys().enumerate() {
             digest.word(name);
             digest.word(
-                &Terms::new(names, None)
-                    .write(names.state.variable(variable))
-                    .map(|json| json.inline())
-                    .unwrap_or_default(),
+                &Terms::new(names).write(names.state.variable(variable)).map(|json| json.inline()).unwrap_or_default(),
             );
         }
         digest.0

@@ -46,20 +46,24 @@ impl Names<'_, '_> {
 impl Table {
     /// The layout's label for one copy, if that has parts that play can change and the card has them all.
     pub(super) fn live_label(&self, card: u32) -> Option<String> {
-        let (names, play) = (self.names(), &self.shared.play);
+        let names = self.names();
         let (live, definition) = (&names.rules.live_labels, names.state.definition(card) as usize);
-        let pattern = self.root().at("layout").at("label").text().filter(|_| !live.is_empty())?;
+        let pattern =
+            self.root().at("layout").at("label").text().filter(|_| !live.is_empty() && names.view().sees(card))?;
+        // Only an observed program says who may not know what it has worked out.
+        let code = if self.viewer.is_some() { self.observed()? } else { &self.shared.play };
         let (content, id) =
             (names.rules.cards.content(names.tree, definition), names.rules.cards.key(names.tree, definition).text());
         let mut machine = self.machine.without_past();
         let look_up = |name: &str| {
-            let function = live.iter().position(|(known, _)| known == name).map(|part| play.labels[part]);
+            let function = live.iter().position(|(known, _)| known == name).map(|part| code.labels[part]);
             let value = function
-                .and_then(|function| play.program.evaluate(&mut machine, function, &[Value::card(card as usize)]).ok());
+                .and_then(|function| code.program.evaluate(&mut machine, function, &[Value::card(card as usize)]).ok());
             let names = Names { state: &machine.state, ..names };
             match value.filter(|value| value.exists()) {
+                _ if function.is_some() && !names.view().may_know(machine.secrecy()) => Some("?".to_owned()),
                 Some(text) if text.tag() == Tag::Text => Some(names.word(text)),
-                Some(value) => Some(names.show(value, &|card| self.sees(card))),
+                Some(value) => Some(names.openly().show(value)),
                 None => written(content, id, name),
             }
         };

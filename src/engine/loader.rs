@@ -126,8 +126,7 @@ impl<'r> Loader<'r> {
         let terms = rules.constants.iter().map(|(&start, term)| (start, term)).chain(charges);
         let values: Vec<_> = terms.map(|(start, term)| constants.value(term).map(|value| (start, value))).collect();
         let plan_of = constants.plans();
-        let worded =
-            |mistake| Names { tree, root, rules: &rules, state: &machine.state, namesakes: None }.mistake(mistake);
+        let worded = |mistake| Names::new(tree, root, &rules, &machine.state).mistake(mistake);
         let values: Map<u32, Value> =
             values.into_iter().filter_map(|value| problems.keep(value.map_err(worded))).collect();
         let plan_of = problems.keep(plan_of.map_err(worded)).filter(|_| !problems.failed())?;

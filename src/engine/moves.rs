@@ -1,14 +1,16 @@
-//! Moves: listing them, spelling them, and playing what someone typed.
+//! Moves: listing them, and playing them.
 
 use super::{
     Dice, Move, Table,
+    listing::{Guise, Listing, choice, taken},
     spelling::Speller,
-    typing::{self, Loose, Part, Word},
+    steps::Played,
+    typing,
 };
 use crate::{
-    check::Answer,
-    model::{Code, Error, Problem, Set, Tag, Value, quoted},
+    model::{Code, Error, Problem, Set, quoted},
     run::{self, Faulted, Moves, Taken},
+    view::Seat,
 };
 
 /// A step that needs a move.
@@ -16,7 +18,8 @@ use crate::{
 pub struct Decision {
     /// Who decides; nobody, in a table with no players.
     pub player: Option<String>,
-    /// The legal moves, in source order and then in the order of their lists.
+    /// The legal moves, in source order and then in the order of their lists. A viewer is told only their own, and
+    /// takes a card that they do not know by its place.
     pub moves: Vec<Move>,
 }
 
@@ -34,7 +37,7 @@ impl Table {
     }
 
     /// Takes a step and takes it back, and says whether the plan then waited; nothing if the step needs a move.
-    fn try_step(&mut self, played: Option<run::Move<'_>>) -> Faulted<Option<bool>> {
+    pub(super) fn try_step(&mut self, played: Option<run::Move<'_>>) -> Faulted<Option<bool>> {
         let place = self.machine.state.mark();
         if self.code.program.step(&mut self.machine, played)? == Taken::Decision {
             return Ok(None);
@@ -47,16 +50,40 @@ impl Table {
     }
 
     pub(crate) fn speller(&self, legal: &Moves) -> Speller<'_, '_> {
-        Speller::new(self.names(), self.program(), legal)
+        Speller::new(self.names().openly(), self.program(), legal)
+    }
+
+    pub(crate) fn speller_of(&self, listing: &Listing) -> Speller<'_, '_> {
+        Speller::with_guises(self.names().openly(), self.program(), &listing.moves, listing.guises.clone())
+    }
+
+    /// Whether the decision that was listed last may be shown.
+    pub(super) fn shows_the_moves(&self) -> bool {
+        self.view().is_of(Seat(self.decider()))
+    }
+
+    /// The moves that have just been listed, as the viewer knows them if they are the viewer's.
+    pub(crate) fn listing(&mut self, legal: Moves) -> Result<Listing, Error> {
+        let is_own = self.shows_the_moves();
+        let Some(viewer) = self.viewer.as_ref().filter(|_| is_own) else { return Ok(Listing::plain(legal)) };
+        Listing::of_decider(&self.code.program, &mut self.machine, legal, Some(&viewer.memory))
+            .map_err(|fault| self.error(*fault))
+    }
+
+    /// The same with every card that their player does not see given by its place.
+    pub(super) fn listing_by_places(&mut self, legal: Moves) -> Result<Listing, Error> {
+        Listing::of_decider(&self.code.program, &mut self.machine, legal, None).map_err(|fault| self.error(*fault))
     }
 
     /// The moves as they are spelled. Different values can be spelled alike, as cards in place with one label are.
-    fn listed(&self, moves: &Moves) -> Result<Vec<Move>, Error> {
-        let speller = self.speller(moves);
-        let spelled: Vec<Move> = moves.iter().map(|legal| speller.spell(legal)).collect();
+    pub(super) fn spelled_out(&self, listing: &Listing) -> Result<Vec<Move>, Error> {
+        let speller = self.speller_of(listing);
+        let spelled: Vec<Move> = listing.moves.iter().map(|legal| speller.spell(legal)).collect();
         let mut seen = Set::default();
         let repeated = spelled.iter().find(|legal| !seen.insert((&legal.words, legal.answer.is_some())));
-        if let Some(text) = repeated.map(ToString::to_string) {
+        if let Some(text) =
+            repeated.map(|legal| if self.shows_the_moves() { legal.to_string() } else { "?".to_owned() })
+        {
             let problem =
                 Problem::unplaced(Code::Plan, format!("two different moves are both spelled {}", quoted(&text)));
             return Err(self.at_current(problem.help("give their cards ids, or their arguments values that differ")));
@@ -75,10 +102,13 @@ impl Table {
     /// ```
     pub fn decision(&mut self) -> Result<Option<Decision>, Error> {
         let legal = self.legal_moves()?;
-        let moves = self.listed(&legal)?;
-        Ok((!moves.is_empty()).then(|| Decision {
+        if legal.is_empty() {
+            return Ok(None);
+        }
+        let listing = self.listing(legal)?;
+        Ok(Some(Decision {
             player: self.decider().map(|seat| self.shared.rules.zones.name(seat).to_owned()),
-            moves,
+            moves: if self.shows_the_moves() { self.spelled_out(&listing)? } else { Vec::new() },
         }))
     }
 
@@ -102,6 +132,9 @@ impl Table {
 
     /// Plays a move at the decision that is next; several written as one are played in turn. A refused move changes
     /// nothing; its error's code is [`Code::UnreadableMove`], [`Code::IllegalMove`] or [`Code::GameOver`].
+    ///
+    /// A card that the player does not see may be given by its place, as in `steal bob[2]`. A viewer's own move must
+    /// give it so, unless they know it.
     pub fn play(&mut self, text: &str) -> Result<(), Error> {
         let (start, mut rest) = (self.steps_taken(), self.play_first(text)?);
         while !rest.is_empty() {
@@ -118,27 +151,17 @@ impl Table {
 
     /// Plays the move that some text starts with, and gives the text of those after it.
     pub(super) fn play_first<'a>(&mut self, text: &'a str) -> Result<&'a str, Error> {
-        if self.is_finished() {
-            let ending = self
-                .outcome()
-                .map_or_else(|| "every card has been considered".to_owned(), |outcome| outcome.to_string());
-            return Err(Error::plain(
-                Code::GameOver,
-                format!("{} comes after the game was over: {ending}", quoted(text)),
-            ));
-        }
-        let legal = self.legal_moves()?;
-        if legal.is_empty() {
-            return Err(Error::plain(
-                Code::IllegalMove,
-                format!("{} cannot be played here: the next step needs no move", quoted(text)),
-            ));
-        }
-        let spelled = self.listed(&legal)?;
-        match self.find(&legal, &spelled, text).map_err(|fault| self.error(*fault))? {
-            Some((words, rest)) => self.play_move(&legal, run::Move(&words)).map(|()| typing::next_move(rest)),
-            None => Err(self.ambiguity(&legal, &spelled, text).unwrap_or_else(|| self.refusal(text))),
-        }
+        self.play_typed(text, false)
+    }
+
+    /// The same for moves that may name any card, whoever the viewer is.
+    pub(super) fn play_scripted<'a>(&mut self, text: &'a str) -> Result<&'a str, Error> {
+        self.play_typed(text, true)
+    }
+
+    fn play_typed<'a>(&mut self, text: &'a str, is_scripted: bool) -> Result<&'a str, Error> {
+        let (legal, words, rest) = self.read_move(text, is_scripted)?;
+        self.play_move(&legal, run::Move(&words)).map(|()| typing::next_move(rest))
     }
 
     /// Plays one of the legal moves, each as likely as another, and says whether there was a decision.
@@ -152,82 +175,41 @@ impl Table {
 
     /// Plays one of the moves that have just been listed.
     pub(crate) fn play_move(&mut self, legal: &Moves, played: run::Move<'_>) -> Result<(), Error> {
+        let text = if legal.iter().any(|listed| listed == played) || !self.machine.state.layout().has_copies {
+            self.speller(legal).spell(played)
+        } else {
+            // Its id would mean another copy.
+            let listing = self.listing_by_places(legal.clone())?;
+            self.speller_of(&listing).spell(played)
+        };
+        let seen = self.viewer.is_some().then(|| self.seen_before(legal, played)).transpose()?.flatten();
+        let choice = self.viewer.is_some().then(|| choice(self.program(), &self.machine.state, played));
         self.clear_report();
-        let (before, text) = (self.before(), self.speller(legal).spell(played).to_string());
-        let in_sight = self.in_sight(played);
+        let before = self.before();
         self.code.program.step(&mut self.machine, Some(played)).map_err(|fault| self.error(*fault))?;
-        self.spelled.push((self.machine.state.trail().len(), text));
-        self.end_step(before, Some((played.player(), in_sight)));
+        self.spelled.push((self.machine.state.trail().len(), text.to_string()));
+        self.end_step(before, Some(Played { words: played, choice, seen }));
         Ok(())
     }
 
-    fn is_option(&self, word: &str) -> bool {
-        let word = word.trim_end_matches(',').to_lowercase();
-        self.program().options.iter().any(|option| option.name.to_lowercase() == word)
-    }
-
-    /// The moves that some words may start with: how many words each takes, and its number.
-    pub(super) fn meant(&self, legal: &Moves, spelled: &[Move], typed: &[Word]) -> Vec<(usize, usize)> {
-        let ends_a_move = |count: &usize| typed.get(*count).is_none_or(|next| self.is_option(&next.text));
-        let whole = || (0..legal.len()).filter(|&number| spelled[number].answer.is_none());
-        let exactly = |number: usize| {
-            let start = typed.get(..spelled[number].words.len())?;
-            start.iter().map(|word| &word.text).eq(&spelled[number].words).then_some((start.len(), number))
-        };
-        let mut near: Vec<_> = whole().filter_map(exactly).collect();
-        if !near.iter().any(|(count, _)| ends_a_move(count)) {
-            let (loose, speller) = (Loose::new(typed), self.speller(legal));
-            near = whole()
-                .filter_map(|number| Some((loose.spelling(&speller.ways_to_type(legal.get(number)))?, number)))
-                .collect();
+    /// A move as the viewer sees it; nothing if that depends on what it turns over.
+    fn seen_before(&mut self, legal: &Moves, played: run::Move<'_>) -> Result<Option<String>, Error> {
+        let view = self.view();
+        if self.program().options[played.option()].is_secret && !view.is_of(Seat(played.player())) {
+            return Ok(Some("?".to_owned()));
+        } else if self.shows_the_moves() {
+            let listing = self.listing(legal.clone())?;
+            // A place in a sorted pile was only a way to choose.
+            let is_in_sorted = |zone: usize| self.shared.rules.zones.family_of(zone).sorted;
+            let is_blind = |card: u32| matches!(listing.guises.get(&card), Some(&Guise::Place { zone: Some(zone), .. }) if is_in_sorted(zone));
+            let is_spelled = !taken(self.program(), &self.machine.state, played).any(is_blind);
+            return Ok(is_spelled.then(|| self.speller_of(&listing).spell(played).to_string()));
         }
-        let longest = near.iter().map(|&(count, _)| count).filter(ends_a_move).max();
-        near.retain(|&(count, _)| Some(count) == longest);
-        near
-    }
-
-    /// The one move that some text starts with, and the text after it.
-    fn find<'a>(&mut self, legal: &Moves, spelled: &[Move], text: &'a str) -> Found<'a> {
-        let typed = typing::words(text);
-        if let [(count, number)] = self.meant(legal, spelled, &typed)[..] {
-            return Ok(Some((legal.get(number).0.to_vec(), typing::after(text, &typed, count))));
-        }
-        let loose = Loose::new(&typed);
-        for (spelled, played) in spelled.iter().zip(legal.iter()) {
-            let ways: Vec<Part> = spelled.words.iter().map(|word| Part::Word(vec![word.clone()])).collect();
-            let given = spelled.answer.and_then(|answer| Some((answer, loose.shortest_spelling(&ways)?)));
-            if let Some((answer, count)) = given.filter(|&(_, count)| count < typed.len())
-                && let Some(found) = self.answered(played, answer, typing::after(text, &typed, count))?
-            {
-                return Ok(Some(found));
-            }
-        }
-        Ok(None)
-    }
-
-    /// Fills in a free answer: the next word if another move follows it, and otherwise all that is left.
-    fn answered<'a>(&mut self, open: run::Move<'_>, answer: Answer, text: &'a str) -> Found<'a> {
-        let typed = typing::words(text);
-        if typed.get(1).is_some_and(|next| self.is_option(&next.text))
-            && let Some(words) = self.accepted(open, answer, &typed[0].text)?
-            && (answer == Answer::Number || self.try_step(Some(run::Move(&words)))? == Some(true))
-        {
-            return Ok(Some((words, typing::after(text, &typed, 1))));
-        }
-        let (given, rest) = typing::answer(text, |word| self.is_option(word));
-        Ok(self.accepted(open, answer, &given)?.map(|words| (words, rest)))
-    }
-
-    /// A question's move with this answer, if that is legal.
-    pub(super) fn accepted(&mut self, open: run::Move<'_>, answer: Answer, given: &str) -> Faulted<Option<Vec<Value>>> {
-        let pool = &mut self.machine.state.pool;
-        let value = if answer == Answer::Text { pool.text(given) } else { pool.read(given) };
-        if answer == Answer::Number && !matches!(value.tag(), Tag::Integer | Tag::Number) {
-            return Ok(None);
-        }
-        let words = [&open.0[..open.0.len() - 1], &[value]].concat();
-        Ok(self.code.program.accepts(&mut self.machine, run::Move(&words))?.then_some(words))
+        let is_in_sight =
+            |played: &run::Move<'_>| taken(self.program(), &self.machine.state, *played).all(|card| view.sees(card));
+        // Copies are told apart only from those that the viewer sees.
+        let mut in_sight = Moves::default();
+        legal.iter().filter(is_in_sight).for_each(|listed| in_sight.push(listed));
+        Ok(is_in_sight(&played).then(|| self.speller(&in_sight).spell(played).to_string()))
     }
 }
-
-type Found<'a> = Faulted<Option<(Vec<Value>, &'a str)>>;

@@ -2,10 +2,10 @@
 
 use std::cmp::Ordering;
 
-use super::{Detail, Move, Table, deal::Aliases, typing};
+use super::{Detail, Move, Table, deal::Aliases, listing::Listing, typing};
 use crate::{
     check::Answer,
-    ir::OptionFacts,
+    ir::{Argument, OptionFacts},
     model::{Code, Error, OrderedSet, Problem, Span, Tag, Value, either, nearest, plural, quoted},
     run::{Log, Moves, Note, Rejection},
 };
@@ -13,12 +13,12 @@ use crate::{
 impl Table {
     /// The error for text that fits several moves, if it does.
     #[cold]
-    pub(super) fn ambiguity(&self, legal: &Moves, spelled: &[Move], text: &str) -> Option<Error> {
-        let meant = Some(self.meant(legal, spelled, &typing::words(text))).filter(|meant| meant.len() > 1)?;
+    pub(super) fn ambiguity(&self, listing: &Listing, spelled: &[Move], text: &str) -> Option<Error> {
+        let meant = Some(self.meant(listing, spelled, &typing::words(text))).filter(|meant| meant.len() > 1)?;
         let problem =
             Problem::unplaced(Code::UnreadableMove, format!("cannot read {}: it fits several moves", quoted(text)));
         let moves = either(meant.into_iter().map(|(_, number)| quoted(&spelled[number].to_string())));
-        Some(self.located(if self.may_see_the_moves() { problem.help(format!("play {moves}")) } else { problem }))
+        Some(self.located(if self.shows_the_moves() { problem.help(format!("play {moves}")) } else { problem }))
     }
 
     #[cold]
@@ -32,8 +32,16 @@ impl Table {
         let mut observed = self.clone();
         observed.watch(Detail::Reasons);
         let legal = observed.decision().ok().flatten().map(|decision| decision.moves).unwrap_or_default();
-        let mut problem =
-            observed.unreadable(text, typed).or_else(|| observed.forbidden(text, typed)).unwrap_or_else(|| {
+        let keeps_its_reasons = observed.keeps_its_reasons();
+        let unexplained = || {
+            keeps_its_reasons
+                .then(|| Problem::unplaced(Code::IllegalMove, format!("{} is not legal here", quoted(text))))
+        };
+        let mut problem = observed
+            .unreadable(text, typed)
+            .or_else(unexplained)
+            .or_else(|| observed.forbidden(text, typed))
+            .unwrap_or_else(|| {
                 let options = &observed.program().options;
                 let span =
                     options.iter().find(|option| is_named(option, typed)).map_or(Span::default(), |option| option.span);
@@ -43,14 +51,16 @@ impl Table {
                     format!("{} is not legal: that option is not on offer here", quoted(text)),
                 )
             });
-        if problem.help.is_none() && self.may_see_the_moves() {
+        if problem.help.is_none() && self.shows_the_moves() {
             problem = problem.help(format!("play {}", either(legal.iter().map(|legal| quoted(&legal.to_string())))));
         }
         self.located(problem)
     }
 
-    fn may_see_the_moves(&self) -> bool {
-        self.viewer.is_none_or(|viewer| Some(viewer) == self.decider())
+    /// Whether why a move is not legal could tell the viewer anything hidden.
+    fn keeps_its_reasons(&mut self) -> bool {
+        let listing = self.legal_moves().and_then(|legal| self.listing(legal));
+        !self.shows_the_moves() || listing.is_ok_and(|listing| listing.has_places())
     }
 
     fn unreadable(&self, text: &str, typed: &[String]) -> Option<Problem> {
@@ -83,7 +93,8 @@ impl Table {
         }
         let things = || names.rules.cards.ids(names.tree).chain(names.rules.zones.all.keys().map(String::as_str));
         let is_known = |word: &String| {
-            let loose = typing::loosely(word.split('@').next().unwrap_or(word));
+            let thing = word.rsplit_once('[').map_or(word.as_str(), |(pile, _)| pile);
+            let loose = typing::loosely(thing.split('@').next().unwrap_or(thing));
             let plain = word.parse::<f64>().is_ok()
                 || word.parse::<bool>().is_ok()
                 || word.starts_with('[')
@@ -129,7 +140,8 @@ impl Table {
         let fit = |rejection: Rejection| {
             let (option, mut has_a_subset) = (&options[rejection.option], false);
             let mut words = vec![option.name.clone()];
-            for (argument, is_subset) in option.parts_among(&rejection.arguments) {
+            for Argument { value: argument, is_subset, is_named, .. } in option.parts_among(&rejection.arguments) {
+                (is_named || names.state.cards_among(argument).all(|card| names.view().can_name(card))).then_some(())?;
                 let items = if is_subset { names.state.pool.items(argument) } else { std::slice::from_ref(&argument) };
                 words.extend(items.iter().map(|&item| names.word(item)));
                 has_a_subset |= is_subset;
@@ -169,13 +181,13 @@ impl Table {
         };
         // Which part failed, and on what values, could give a hidden card away.
         let (blame, operands) =
-            if self.may_explain(&note) { (note.blame, &note.operands[..]) } else { (span, &[][..]) };
+            if self.view().may_know(note.secrecy) { (note.blame, &note.operands[..]) } else { (span, &[][..]) };
         let shown = operands
             .iter()
             .filter(|(operand, value)| (blame == note.span || blame.holds(*operand)) && value.tag() != Tag::Boolean);
         let values: Vec<String> = shown
             .map(|&(operand, value): &(Span, Value)| {
-                format!("{} is {}", self.wording(operand), self.names().show(value, &|card| self.sees(card)))
+                format!("{} is {}", self.wording(operand), self.names().openly().show(value))
             })
             .collect();
         Problem::new(

@@ -34,7 +34,7 @@ pub struct Step {
     pub depth: usize,
     /// Who decided. An undone step does not say.
     pub player: Option<String>,
-    /// The move, if it was a decision.
+    /// The move, if it was a decision. Another player's secret one is `?`.
     pub played: Option<String>,
     /// What it did; for an undone step, what the undoing did.
     pub effects: Vec<Effect>,
@@ -67,6 +67,10 @@ pub enum Effect {
     Score { player: String, total: String },
     /// A plan said something.
     Say { text: String },
+    /// A plan said something to some players.
+    Whisper { text: String, to: Vec<String> },
+    /// Cards were shown where they lie, to some players or else to everyone.
+    Show { cards: Vec<String>, to: Option<Vec<String>> },
     /// The game ended.
     End { outcome: Outcome },
 }
@@ -95,6 +99,10 @@ pub(crate) fn card_list(cards: &[String]) -> String {
     }
 }
 
+fn hearers(players: &[String]) -> String {
+    if players.is_empty() { "nobody".to_owned() } else { players.join(" and ") }
+}
+
 impl fmt::Display for Effect {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -121,6 +129,9 @@ impl fmt::Display for Effect {
             Self::Counter { variable, holder, value } => write!(formatter, "{variable}[{holder}] = {value}"),
             Self::Score { player, total } => write!(formatter, "{player} has {total}"),
             Self::Say { text } => write!(formatter, "“{text}”"),
+            Self::Whisper { text, to } => write!(formatter, "“{text}” to {}", hearers(to)),
+            Self::Show { cards, to: None } => write!(formatter, "{} shown", card_list(cards)),
+            Self::Show { cards, to: Some(to) } => write!(formatter, "{} shown to {}", card_list(cards), hearers(to)),
             Self::End { outcome } => outcome.fmt(formatter),
         }
     }

@@ -29,7 +29,7 @@ impl Dice {
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Run {
-    /// Moves to play first, with the steps that lead to each.
+    /// Moves to play first, with the steps that lead to each. They may name any card, whoever the viewer is.
     pub moves: Vec<String>,
     /// Whether to choose evenly at later decisions, rather than stop.
     pub random: bool,
@@ -54,7 +54,7 @@ impl Run {
                     stepped(table)?;
                 }
                 number += 1;
-                text = table.play_first(text).map_err(|error| error.during(format_args!("move {number}")))?;
+                text = table.play_scripted(text).map_err(|error| error.during(format_args!("move {number}")))?;
                 stepped(table)?;
             }
         }

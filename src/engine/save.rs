@@ -6,21 +6,51 @@ use super::{Table, counters, faults::Names, history, position::same_card, terms:
 use crate::{
     model::{Error, Problem, limits, with_deep_stack},
     output::{Content, Outputs, write_file},
-    state::{CLOSE, OPEN, Word},
+    state::{CLOSE, Holder, OPEN, Word},
     syntax::{Form, Json, format},
+    view::Laid,
 };
 
 /// A table from more source than this is written without spaces, so that it grows no larger.
 const ROOMY_BYTES: usize = 1 << 20;
 /// The keys that come and go in play. They are written last, in this order.
-const PASSING: [&str; 12] = [
-    "set", "ordered", "counters", "faceDown", "scores", "seed", "deal", "draws", "picks", "outcome", "waiting",
+const PASSING: [&str; 13] = [
+    "set",
+    "ordered",
+    "counters",
+    "faceDown",
+    "remembered",
+    "scores",
+    "seed",
+    "deal",
+    "draws",
+    "picks",
+    "outcome",
+    "waiting",
     "history",
 ];
 
 impl<'t> Names<'t, '_> {
     pub fn key(self, definition: u32) -> Json<'t> {
         Json::Node(self.rules.cards.key(self.tree, definition as usize))
+    }
+
+    fn piles(self, zones: std::ops::Range<usize>) -> Json<'t> {
+        let card = |laid: Laid| laid.card.map_or(Json::Null, |card| self.key(self.state.definition(card)));
+        Json::Object(
+            zones.map(|zone| (self.rules.zones.name(zone), Json::list(self.view().laid(zone, 0).map(card)))).collect(),
+        )
+    }
+
+    /// The positions of the cards that pass a test, in each pile that has any.
+    fn positions(self, test: fn(&Laid) -> bool) -> Option<Json<'t>> {
+        let of_zone = |zone: usize| {
+            let found = self.view().laid(zone, 0).enumerate().filter(|(_, laid)| test(laid));
+            let found: Vec<Json<'t>> = found.map(|(position, _)| Json::number(position)).collect();
+            (!found.is_empty()).then(|| (self.rules.zones.name(zone), Json::List(found)))
+        };
+        let members: Vec<_> = (0..self.rules.zones.all.len()).filter_map(of_zone).collect();
+        (!members.is_empty()).then_some(Json::Object(members))
     }
 
     pub fn nested(self, tokens: impl Iterator<Item = u32>) -> Json<'t> {
@@ -42,7 +72,7 @@ impl<'t> Names<'t, '_> {
 impl Table {
     /// The table as JSON, self-contained. It loads again, to go on in either direction.
     ///
-    /// After [`Table::view_as`], hidden cards are null and chance, history and tests are left out; that
+    /// After [`Table::view_as`], hidden cards and variables are null and chance, history and tests are left out; that
     /// is for showing, and does not load.
     ///
     /// ```
@@ -64,8 +94,7 @@ impl Table {
 
     /// The whole table in one of the forms, whoever is viewing it.
     pub fn to_form(&self, form: Form) -> Result<String, Error> {
-        let json =
-            if self.viewer.is_some() { Self { viewer: None, ..self.clone() }.to_json() } else { self.to_json() }?;
+        let json = if self.viewer.is_some() { self.without_viewer().to_json() } else { self.to_json() }?;
         match form {
             Form::Json => Ok(json),
             Form::Text => format("the saved table", &json, Form::Json, Form::Text),
@@ -82,15 +111,15 @@ impl Table {
 
     fn members(&self, compact: bool) -> Result<Vec<(&str, Json<'_>)>, Problem> {
         let (table, names, zones) = (self.root(), self.names(), &self.shared.rules.zones);
-        let sees = |card| self.sees(card);
-        let (mut members, mut terms) = (Vec::new(), Terms::new(names, self.viewer.and(Some(&sees))));
+
+        let (mut members, mut terms) = (Vec::new(), Terms::new(names));
         let absent = ["piles", "current"].into_iter().filter(|key| table.get(key).is_none());
         for key in table.members().map(|(key, _)| key.characters()).chain(absent) {
             let value = match key {
                 "house" => names.nested(names.state.house().tokens()),
-                "players" => self.held(0..zones.players()),
+                "players" => names.piles(0..zones.players()),
                 "piles" if zones.all.len() == zones.players() && table.get(key).is_none() => continue,
-                "piles" => self.held(zones.players()..zones.all.len()),
+                "piles" => names.piles(zones.players()..zones.all.len()),
                 "variables" => self.written_variables(&mut terms)?,
                 "settings" => self.declared_settings(),
                 "current" => {
@@ -133,18 +162,17 @@ impl Table {
 
     fn written_variables<'t>(&'t self, terms: &mut Terms<'t, '_>) -> Result<Json<'t>, Problem> {
         let names = self.shared.rules.variables.keys().enumerate();
-        let written =
-            names.map(|(variable, name)| Ok((name.as_str(), terms.write(self.machine.state.variable(variable))?)));
+        let written = names.map(|(variable, name)| Ok((name.as_str(), terms.write_held(Holder::Variable(variable))?)));
         written.collect::<Result<_, _>>().map(Json::Object)
     }
 
     /// All that play changes, as text that is equal for equal positions.
     pub(super) fn standing(&self) -> Result<String, Problem> {
-        let names = self.names();
-        let mut terms = Terms::new(names, None);
+        let names = self.names().openly();
+        let mut terms = Terms::new(names);
         let mut parts = vec![
             names.nested(names.state.house().tokens()),
-            self.held(0..names.rules.zones.all.len()),
+            names.piles(0..names.rules.zones.all.len()),
             self.written_variables(&mut terms)?,
         ];
         for key in ["counters", "faceDown", "scores", "draws", "picks", "outcome"] {
@@ -169,14 +197,6 @@ impl Table {
         Json::Object(settings)
     }
 
-    fn held(&self, zones: std::ops::Range<usize>) -> Json<'_> {
-        let (state, names) = (&self.machine.state, self.names());
-        let card = |card: u32| if self.sees(card) { names.key(state.definition(card)) } else { Json::Null };
-        Json::Object(
-            zones.map(|zone| (names.rules.zones.name(zone), Json::list(state.cards(zone).map(card)))).collect(),
-        )
-    }
-
     fn current_members(&self) -> Vec<(&str, Json<'_>)> {
         let (house, names) = (self.machine.state.house(), self.names());
         let Some(current) = house.current() else { return vec![("current", Json::Null)] };
@@ -192,8 +212,7 @@ impl Table {
     }
 
     fn passing<'t>(&'t self, key: &str, terms: &mut Terms<'t, '_>) -> Result<Option<Json<'t>>, Problem> {
-        let (table, names, state, rules) = (self.root(), self.names(), &self.machine.state, &self.shared.rules);
-        let named = |zone: usize| rules.zones.name(zone);
+        let (table, names, state, rules) = (self.root(), terms.names, &self.machine.state, &self.shared.rules);
         Ok(match key {
             "set" => {
                 let chosen = rules
@@ -201,7 +220,7 @@ impl Table {
                     .iter()
                     .filter(|(name, _)| self.shared.requested.contains(name) || table.at(key).get(name).is_some());
                 let members: Vec<_> = chosen
-                    .map(|(name, &value)| Ok((name.as_str(), Terms::new(names, None).write(value)?)))
+                    .map(|(name, &value)| Ok((name.as_str(), Terms::new(names.openly()).write(value)?)))
                     .collect::<Result<_, Problem>>()?;
                 (!members.is_empty() || table.get(key).is_some()).then_some(Json::Object(members))
             }
@@ -214,18 +233,8 @@ impl Table {
                 (!members.is_empty()).then_some(Json::Object(members))
             }
             "counters" => counters::write(terms)?,
-            "faceDown" => {
-                let down = |zone: usize| {
-                    state
-                        .cards(zone)
-                        .enumerate()
-                        .filter(|&(_, card)| state.is_face_down(card))
-                        .map(|(at, _)| Json::number(at))
-                };
-                let zones = (0..rules.zones.all.len()).filter(|&zone| down(zone).next().is_some());
-                let members: Vec<_> = zones.map(|zone| (named(zone), Json::list(down(zone)))).collect();
-                (!members.is_empty()).then_some(Json::Object(members))
-            }
+            "faceDown" => names.positions(|laid| laid.is_face_down),
+            "remembered" => names.memory.and_then(|_| names.positions(|laid| laid.is_remembered)),
             "scores" => self.shared.is_scored.then(|| {
                 Json::Object(self.scores().into_iter().map(|(name, score)| (name, Json::Number(score))).collect())
             }),
@@ -235,7 +244,7 @@ impl Table {
                     ("winners", Json::list(outcome.winners.into_iter().map(Json::text))),
                 ])
             }),
-            _ if self.viewer.is_some() => None,
+            _ if names.memory.is_some() => None,
             "seed" => (state.seed != 0 || table.get(key).is_some()).then(|| Json::number(state.seed)),
             "deal" => state.deal.as_ref().map(|deal| {
                 Json::list(deal.cards.iter().map(|&card| names.key(card)).chain(deal.open.then(|| Json::text("..."))))

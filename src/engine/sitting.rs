@@ -103,7 +103,7 @@ impl Sitting {
     pub fn step(&mut self) -> Result<Progress, Error> {
         let undone = self.undone.pop();
         let progress = match undone.as_ref().and_then(|undone| undone.played.as_deref()) {
-            Some(text) => self.table.play(text).map(|()| Progress::Stepped),
+            Some(text) => self.table.play_scripted(text).map(|_| Progress::Stepped),
             None => self.table.step(),
         };
         if progress == Ok(Progress::Stepped) {
@@ -188,7 +188,7 @@ impl Sitting {
     /// The viewer's score, or else the first player's, less the charges, in exact decimal digits. A table that
     /// keeps no score has none.
     pub fn score(&self) -> Option<String> {
-        let (_, points) = self.table.scores().into_iter().nth(self.table.viewer.unwrap_or(0))?;
+        let (_, points) = self.table.scores().into_iter().nth(self.table.viewer_seat().unwrap_or(0))?;
         let charges = self.charges();
         let net = points.parse::<Decimal>().ok().and_then(|points| points.checked_sub(charges.into()));
         Some(net.map_or_else(|| format!("{points} - {charges}"), |net| net.to_string()))

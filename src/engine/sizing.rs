@@ -20,7 +20,7 @@ pub fn work_out(tree: &Tree, root: Item, settings: &[(String, String)], problems
     let mut constants = Constants::new(&rules, &mut machine);
     let values: Result<Vec<_>, _> = rules.constants.values().map(|term| constants.value(term)).collect();
     let worked = values.and_then(|values| Ok((values, constants.plans()?)));
-    let names = Names { tree, root, rules: &rules, state: &machine.state, namesakes: None };
+    let names = Names::new(tree, root, &rules, &machine.state);
     let (values, plans) = problems.keep(worked.map_err(|mistake| names.mistake(mistake)))?;
     let name = |&setting: &usize| Some(rules.settings.get_index(setting)?.0.clone());
     Some(Worked {

@@ -1,12 +1,20 @@
 //! Makes the report of a step from its events and notes.
 
-use super::{Detail, Effect, Explanation, Step, Table, typing};
+use super::{Detail, Effect, Explanation, Step, Table, effects::Direction, spelling::Speller};
 use crate::{
-    model::{Error, Map, Node, OrderedMap, Place, Set, Span, Tag, Tree, Value, printable, shorten},
-    run::{Move, Note},
-    state::{Event, Holder, NOWHERE},
+    model::{Error, Node, Place, Span, Tree, printable, shorten},
+    run::{Move, Moves, Note},
     syntax::{Plans, read_json, value_as_text},
+    view::{Choice, Impression},
 };
+
+/// The move of a step, with what a viewer needs of how things stood before it.
+pub(super) struct Played<'m> {
+    pub words: Move<'m>,
+    pub choice: Option<Choice>,
+    /// How it reads to the viewer, unless that depends on what it turns over.
+    pub seen: Option<String>,
+}
 
 /// The card that a step is about to consider, and how many tricks it is in.
 pub(super) type Before = (Option<u32>, usize);
@@ -43,57 +51,61 @@ impl Table {
         self.machine.log.iter_mut().for_each(|log| log.notes.clear());
     }
 
-    /// The definitions of a move's cards, where the viewer sees each that it takes.
-    pub(super) fn in_sight(&self, played: Move<'_>) -> Set<u32> {
-        let (state, mut seen) = (&self.machine.state, Map::<u32, bool>::default());
-        for argument in played.arguments().iter().filter(|_| self.viewer.is_some()) {
-            for card in state.cards_among(*argument) {
-                *seen.entry(state.definition(card)).or_insert(true) &= state.zone_of(card).is_some() && self.sees(card);
-            }
-        }
-        seen.into_iter().filter_map(|(definition, is_seen)| is_seen.then_some(definition)).collect()
-    }
-
-    /// If the step was a move, `chosen` has its player and what was in sight of it.
     #[inline]
-    pub(super) fn end_step(&mut self, before: Before, chosen: Option<(Option<usize>, Set<u32>)>) {
+    pub(super) fn end_step(&mut self, before: Before, played: Option<Played<'_>>) {
         self.steps += 1;
         if self.machine.state.waiting().is_some() {
             self.places.add(self.machine.state.mark());
         }
-        if self.detail != Detail::None {
-            let played = chosen.as_ref().and(self.spelled.last()).map(|(_, text)| text.clone());
-            self.last_step = Some(self.report(before, true, played, chosen.unwrap_or_default()));
+        if self.machine.state.is_watched() {
+            self.watch_step(before, played);
         }
     }
 
+    fn watch_step(&mut self, before: Before, played: Option<Played<'_>>) {
+        let (state, choice) = (&self.machine.state, played.as_ref().and_then(|played| played.choice.as_ref()));
+        let impression = self.viewer.as_mut().map(|viewer| viewer.memory.follow(&self.shared.rules, state, choice));
+        let decider = played.as_ref().and_then(|played| played.words.player());
+        let text = played.map(|played| match &impression {
+            Some(impression) => played.seen.unwrap_or_else(|| self.as_followed(played.words, impression)),
+            None => self.spelled.last().map(|(_, text)| text.clone()).unwrap_or_default(),
+        });
+        if let Some(viewer) = &mut self.viewer {
+            viewer.moves.extend(text.clone().map(|text| (self.machine.state.trail().len(), text)));
+        }
+        if self.detail != Detail::None {
+            let effects = self.effects(Direction::Forward(impression.as_ref()));
+            self.last_step = Some(self.report(before, true, (decider, text), effects));
+        }
+    }
+
+    /// Another player's move, with each card as the viewer could make it out.
+    fn as_followed(&self, played: Move<'_>, impression: &Impression) -> String {
+        let guises = impression.chosen.iter().map(|(&card, &pointing)| (card, pointing.into())).collect();
+        Speller::with_guises(self.names().openly(), self.program(), &Moves::default(), guises).spell(played).to_string()
+    }
+
     pub(super) fn report_step_back(&mut self, played: Option<String>) {
-        self.clear_report();
-        self.machine.state.step_back_keeping_copies();
-        self.last_step = Some(self.report(self.before(), false, played, Default::default()));
+        self.last_step = Some(self.report(self.before(), false, (None, played), self.effects(Direction::Back)));
     }
 
     fn report(
         &self,
         (card, depth): Before,
         forward: bool,
-        played: Option<String>,
-        (decider, in_sight): (Option<usize>, Set<u32>),
+        (decider, played): (Option<usize>, Option<String>),
+        effects: Vec<Effect>,
     ) -> Step {
-        let (names, events) = (self.names(), self.machine.state.events());
-        let notes = self.machine.log.as_deref().map_or(&[][..], |log| &log.notes);
-        let (effects, mut shown) = self.effects(events, forward);
-        shown.extend(in_sight);
-        let place = |span: Span| Place::new(names.tree, self.own_span(span, card), "");
+        let (names, notes) = (self.names(), self.machine.log.as_deref().map_or(&[][..], |log| &log.notes));
         let explain = |note: &Note| Explanation {
             condition: self.wording(note.span),
-            place: place(note.span),
+            place: Place::new(names.tree, self.own_span(note.span, card), ""),
             holds: note.holds,
             operands: note
                 .operands
                 .iter()
                 .filter(|(span, _)| *span != note.span)
-                .map(|&(span, value)| (self.wording(span), names.show(value, &|card| self.sees(card))))
+                .map(|&(span, value)| (self.wording(span), names.openly().show(value)))
                 .collect(),
         };
         Step {
@@ -102,135 +114,13 @@ impl Table {
             card: card.map(|card| names.label(card)).unwrap_or_default(),
             depth,
             player: decider.map(|seat| printable(names.rules.zones.name(seat)).into_owned()),
-            played: played.map(|text| {
-                if self.viewer.is_none() || self.viewer == decider {
-                    printable(&text).into_owned()
-                } else {
-                    self.censored(&text, &shown)
-                }
-            }),
+            played: played.map(|text| printable(&text).into_owned()),
             effects,
             plan: card
                 .and_then(|card| self.plan_node(card))
                 .filter(|_| forward && self.detail == Detail::Reasons)
                 .map(|plan| Place::new(names.tree, plan.span(), "")),
-            explanations: notes.iter().filter(|note| self.may_explain(note)).map(explain).collect(),
-        }
-    }
-
-    /// A move without the ids of cards that the viewer neither sees nor saw move.
-    fn censored(&self, text: &str, shown: &Set<u32>) -> String {
-        let (names, state) = (self.names(), &self.machine.state);
-        let hidden = |card: &u32| !self.sees(*card) && !shown.contains(&state.definition(*card));
-        let secret: Set<String> =
-            (0..state.card_count() as u32).filter(hidden).map(|card| names.word(Value::card(card as usize))).collect();
-        let is_secret =
-            |word: &str| secret.contains(word) || word.split(['[', ',', ']', '@']).any(|item| secret.contains(item));
-        let words = typing::words(text)
-            .into_iter()
-            .map(|word| word.text)
-            .enumerate()
-            .map(|(position, word)| if position > 0 && is_secret(&word) { "?".to_owned() } else { word });
-        printable(&typing::join_words(&words.collect::<Vec<_>>())).into_owned()
-    }
-
-    /// Whether a condition read no card that is hidden from the viewer.
-    pub(super) fn may_explain(&self, note: &Note) -> bool {
-        note.glimpsed.iter().all(|&(zone, face_down)| self.sees_in(zone, face_down))
-    }
-
-    /// The effects of some events, and the definitions that the viewer saw move.
-    fn effects(&self, events: &[Event], forward: bool) -> (Vec<Effect>, Set<u32>) {
-        let (names, state) = (self.names(), &self.machine.state);
-        let zone = |zone: usize| printable(names.rules.zones.name(zone)).into_owned();
-        let side = |side: Option<usize>| side.map_or_else(|| "house".to_owned(), zone);
-        let labels = |cards: &[u32], seen: bool| {
-            cards.iter().map(|&card| if seen { names.label(card) } else { "?".into() }).collect()
-        };
-        let flipped =
-            events.iter().filter_map(|event| if let Event::Flipped { card, .. } = event { Some(*card) } else { None });
-        let flipped = flipped.fold(Set::default(), |mut odd, card| (odd.remove(&card) || odd.insert(card), odd).1);
-        // Tricks that a plan gave up by going back were never in the house.
-        let has_dropped = events.iter().any(|event| matches!(event, Event::Dropped));
-        // What goes between the same two places, or to the same variable, is told once.
-        let (mut effects, mut shown) = (OrderedMap::<(usize, u32, u32), Effect>::default(), Set::default());
-        for (position, event) in events.iter().enumerate() {
-            let effect = match *event {
-                Event::Tricked { party, counterparty, ref cards, moves } => {
-                    let seen = self.sees_in(party, false) || self.sees_in(counterparty, false);
-                    let open = party.is_none()
-                        || counterparty.is_none()
-                        || self.viewer.is_none()
-                        || !(0..state.card_count() as u32).any(|card| state.is_face_down(card));
-                    Effect::Trick {
-                        party: side(party),
-                        counterparty: side(counterparty),
-                        cards: labels(cards, seen && open),
-                        moved: moves,
-                    }
-                }
-                Event::Untricked(ref cards) if !has_dropped => Effect::Untrick { cards: labels(cards, true) },
-                Event::Moved { ref cards, passage } => {
-                    let (from, to) = if forward { (passage.from, passage.to) } else { (passage.to, passage.from) };
-                    let named = |side: u32| (side != NOWHERE).then(|| zone(side as usize));
-                    let entry = effects.entry((0, from, to)).or_insert_with(|| Effect::Move {
-                        cards: Vec::new(),
-                        from: named(from),
-                        to: named(to),
-                    });
-                    let Effect::Move { cards: told, .. } = entry else { continue };
-                    for &card in cards {
-                        let (down, definition) = (state.is_face_down(card), state.definition(card));
-                        let shows = |side: u32, down: bool| side != NOWHERE && self.sees_in(Some(side as usize), down);
-                        let seen = shows(to, down) || shows(from, down != flipped.contains(&card));
-                        shown.extend(seen.then_some(definition));
-                        told.push(if seen { names.label(definition) } else { "?".into() });
-                    }
-                    continue;
-                }
-                Event::Flipped { card, face_up: true, .. } if forward && flipped.contains(&card) && self.sees(card) => {
-                    Effect::Reveal { card: names.label(state.definition(card)) }
-                }
-                Event::Shuffled { zone: pile, .. } => Effect::Shuffle { pile: zone(pile as usize), undone: !forward },
-                Event::Set { holder, was, now, .. } => {
-                    let (word, show) =
-                        (state.layout().word_of(holder), |value| names.show(value, &|card| self.sees(card)));
-                    let (value, name) = (show(if forward { now } else { was }), |variable| {
-                        printable(names.rules.variable_name(variable))
-                    });
-                    let effect = match holder {
-                        Holder::Variable(variable) => Effect::Set { variable: name(variable).into_owned(), value },
-                        Holder::PileCounter(counter) if was != now => {
-                            let (variable, pile) = names.pile_counter(counter);
-                            Effect::Counter { variable: name(variable).into_owned(), holder: zone(pile), value }
-                        }
-                        Holder::CardCounter { card, slot } if was != now && state.zone_of(card).is_some() => {
-                            let (variable, holder) = (name(names.card_counter(slot)), show(Value::card(card as usize)));
-                            Effect::Counter { variable: variable.into_owned(), holder, value }
-                        }
-                        Holder::Score(seat) => Effect::Score { player: zone(seat), total: value },
-                        Holder::PileCounter(_) | Holder::CardCounter { .. } | Holder::Picks => continue,
-                    };
-                    effects.insert((0, word as u32, NOWHERE - 1), effect);
-                    continue;
-                }
-                Event::Said(ref values) => Effect::Say { text: values.iter().map(|&value| self.said(value)).collect() },
-                Event::Ended if let Some(outcome) = self.outcome().filter(|_| forward) => Effect::End { outcome },
-                _ => continue,
-            };
-            effects.insert((position + 1, 0, 0), effect);
-        }
-        let mut effects: Vec<Effect> = effects.into_values().collect();
-        // Tricks go into the house last, so they leave it first.
-        effects.sort_by_key(|effect| !matches!(effect, Effect::Untrick { .. }));
-        (effects, shown)
-    }
-
-    fn said(&self, value: Value) -> String {
-        match value.tag() {
-            Tag::Missing => String::new(),
-            Tag::Text => printable(&self.machine.state.pool.spell(value)).into_owned(),
-            _ => self.names().show(value, &|card| self.sees(card)),
+            explanations: notes.iter().filter(|note| self.view().may_know(note.secrecy)).map(explain).collect(),
         }
     }
 

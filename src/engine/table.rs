@@ -19,6 +19,7 @@ use crate::{
     },
     run::{Backend, Machine, Program, Taken},
     state::{Change, State},
+    view::{Memory, View},
 };
 
 /// All of a table that play does not change. Clones of the table share it.
@@ -27,7 +28,7 @@ pub(crate) struct Shared {
     pub root: Item,
     pub rules: Arc<Rules>,
     pub play: Arc<Lowered>,
-    pub observed: OnceLock<Arc<Lowered>>,
+    pub observed: OnceLock<Option<Arc<Lowered>>>,
     pub reach: Reach,
     pub backend: Backend,
     pub warnings: Vec<Problem>,
@@ -77,10 +78,18 @@ pub struct Table {
     pub(super) spelled: Vec<(usize, String)>,
     pub(super) steps: u64,
     pub(super) detail: Detail,
-    pub(crate) viewer: Option<usize>,
+    pub(super) viewer: Option<Box<Viewer>>,
     pub(super) last_step: Option<Step>,
     /// The definitions that share a label, if they are to be told apart.
     pub(super) namesakes: Option<Arc<Set<u32>>>,
+}
+
+/// The player whom a table is shown to.
+#[derive(Clone)]
+pub(super) struct Viewer {
+    pub memory: Memory,
+    /// Each move as they saw it, by the trail's length after it.
+    pub moves: Vec<(usize, String)>,
 }
 
 /// What came of asking for a step.
@@ -183,10 +192,20 @@ impl Table {
             }
         }
         let played = self.spelled.pop_if(|(after, _)| recorded && *after == length);
+        let played = match &mut self.viewer {
+            Some(viewer) => {
+                played.map(|_| viewer.moves.pop_if(|(after, _)| *after == length).unwrap_or((length, "?".into())))
+            }
+            None => played,
+        };
         self.steps -= 1;
         if self.detail == Detail::None {
             self.machine.state.step_back();
+            self.forget_step(recorded);
         } else {
+            self.clear_report();
+            self.machine.state.step_back_keeping_copies();
+            self.forget_step(recorded);
             self.report_step_back(played.map(|(_, text)| text));
         }
         self.recall_place();
@@ -260,14 +279,16 @@ impl Table {
 
     /// Chooses how much [`Table::last_step`] reports. The less, the quicker each step.
     pub fn watch(&mut self, detail: Detail) {
-        let shared = self.shared.clone();
         // Rules that are too large to lower with their probes are played with no explanations.
-        let observed = || self.lowered_for(Purpose::Observe).unwrap_or_else(|_| shared.play.clone());
-        let code = if detail == Detail::Reasons { shared.observed.get_or_init(observed) } else { &shared.play };
-        self.switch_to(code);
+        let observed = (detail == Detail::Reasons).then(|| self.observed()).flatten();
+        self.switch_to(&observed.unwrap_or(&self.shared.play).clone());
         self.machine.log = (detail == Detail::Reasons).then(|| self.machine.log.take().unwrap_or_default());
-        self.machine.state.watch(detail != Detail::None);
+        self.machine.state.watch(detail != Detail::None || self.viewer.is_some());
         (self.detail, self.last_step) = (detail, None);
+    }
+
+    pub(super) fn observed(&self) -> Option<&Arc<Lowered>> {
+        self.shared.observed.get_or_init(|| self.lowered_for(Purpose::Observe).ok()).as_ref()
     }
 
     /// Another program for the table's rules.
@@ -296,13 +317,21 @@ impl Table {
     }
 
     pub(crate) fn names(&self) -> Names<'_, '_> {
-        Names { namesakes: self.namesakes.as_deref(), ..self.shared.names(&self.machine.state) }
+        Names { namesakes: self.namesakes.as_deref(), memory: self.memory(), ..self.shared.names(&self.machine.state) }
+    }
+
+    pub(super) fn memory(&self) -> Option<&Memory> {
+        self.viewer.as_ref().map(|viewer| &viewer.memory)
+    }
+
+    pub(crate) fn view(&self) -> View<'_> {
+        View::new(&self.shared.rules, &self.machine.state, self.memory())
     }
 }
 
 impl Shared {
     pub fn names<'m>(&self, state: &'m State) -> Names<'_, 'm> {
-        Names { tree: &self.tree, root: self.root, rules: &self.rules, state, namesakes: None }
+        Names::new(&self.tree, self.root, &self.rules, state)
     }
 }
 

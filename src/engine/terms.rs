@@ -3,29 +3,32 @@
 use super::{copies::Numbering, faults::Names};
 use crate::{
     model::{Code, Problem, Tag, Value, limits},
-    state::State,
+    state::{Holder, State},
     syntax::Json,
 };
 
+/// For a viewer, what is hidden is written as null, and no copy is numbered.
 pub struct Terms<'t, 'a> {
     pub names: Names<'t, 'a>,
     pub copies: Numbering,
-    /// Which cards a viewer sees. Another is written as null, and no copy is numbered.
-    visible: Option<&'a dyn Fn(u32) -> bool>,
     /// How many more values may be written. Lists share their items, so a few can stand for very many.
     room: usize,
 }
 
 impl<'t, 'a> Terms<'t, 'a> {
-    pub fn new(names: Names<'t, 'a>, visible: Option<&'a dyn Fn(u32) -> bool>) -> Self {
-        Self { names, copies: Numbering::default(), visible, room: limits::CHANGES }
+    pub fn new(names: Names<'t, 'a>) -> Self {
+        Self { names, copies: Numbering::default(), room: limits::CHANGES }
     }
 
     pub fn write(&mut self, value: Value) -> Result<Json<'t>, Problem> {
         self.write_in(self.names.state, value)
     }
 
-    /// The same, with copies numbered as they lie in another position.
+    pub fn write_held(&mut self, holder: Holder) -> Result<Json<'t>, Problem> {
+        self.write(self.names.view().held(holder).unwrap_or(Value::MISSING))
+    }
+
+    /// A value with its copies numbered as they lie in another position.
     pub fn write_in(&mut self, state: &State, value: Value) -> Result<Json<'t>, Problem> {
         self.measure(value, 0).map(|()| self.written(state, value, false))
     }
@@ -51,10 +54,10 @@ impl<'t, 'a> Terms<'t, 'a> {
             Tag::Boolean => Json::Boolean(value == Value::TRUE),
             Tag::Integer | Tag::Number => Json::Number(pool.spell(value)),
             Tag::Text => Json::text(pool.spell(value)),
-            Tag::Card if self.visible.is_some_and(|visible| !visible(value.index() as u32)) => Json::Null,
+            Tag::Card if !names.view().knows(value.index() as u32) => Json::Null,
             Tag::Card => {
                 let mut members = term("card", "id", names.key(names.definition(value)));
-                let card = state.as_card(value).filter(|_| self.visible.is_none());
+                let card = state.as_card(value).filter(|_| names.memory.is_none());
                 let number = card.and_then(|card| self.copies.number(state, card));
                 members.extend(number.map(|number| ("copy", Json::number(number))));
                 Json::Object(members)

@@ -32,26 +32,15 @@ impl Table {
         if !self.shared.rules.live_labels.is_empty() {
             (0..state.layout().zone_count).for_each(|zone| touch(zone, 0));
         }
-        // A trick does not say where its cards went, but it is above all that the step did not add.
-        let mut added = 0;
-        for event in state.events().iter().rev() {
+        self.view().stirred().for_each(|zone| touch(zone, 0));
+        for event in state.events() {
             match *event {
-                Event::Moved { ref cards, passage } => {
-                    added += cards.len();
+                Event::Moved { passage, .. } => {
                     touch(passage.from as usize, passage.at as usize);
                     touch(passage.to as usize, passage.place as usize);
                 }
                 Event::Flipped { place: Some(place), .. } => touch(place.zone, place.position),
                 Event::Shuffled { zone, .. } => touch(zone as usize, 0),
-                Event::Tricked { party, counterparty, ref cards, moves } => {
-                    added += cards.len();
-                    if let Some(zone) = party {
-                        touch(zone, state.count(zone).saturating_sub(added));
-                    }
-                    if let Some(zone) = counterparty.filter(|_| moves) {
-                        touch(zone, 0);
-                    }
-                }
                 _ => {}
             }
         }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Detail, Progress, Table, places::Places};
+use super::{Table, places::Places, retracing::Since};
 use crate::{
     lower::Lowered,
     model::{Code, Error, Problem, quoted},
@@ -49,18 +49,9 @@ impl Table {
     /// Takes the waiting plan's steps again. Unless they lead to this very position, nothing changes.
     #[cold]
     pub(super) fn find_place(&mut self) -> Result<(), Error> {
-        let here = Self { detail: Detail::None, viewer: None, ..self.clone() };
-        let (mut again, mut moves) = (here.clone(), Vec::new());
-        while again.machine.state.last_step_waited() {
-            moves.push(again.move_of_last_step().map(str::to_owned));
-            again.step_back()?;
-        }
-        for played in moves.iter().rev() {
-            let is_taken = match played {
-                Some(text) => again.play_first(text).map(str::is_empty),
-                None => again.step().map(|progress| progress == Progress::Stepped),
-            };
-            let reason = match (is_taken, played) {
+        let (mut again, moves) = self.rewound(Since::Plan);
+        for played in &moves {
+            let reason = match (again.retake(played.as_deref()), played) {
                 (Ok(true), _) if again.machine.state.last_step_waited() => continue,
                 // A move or an error could give a hidden card away.
                 _ if self.viewer.is_some() => "its steps cannot be taken again".to_owned(),
@@ -70,15 +61,14 @@ impl Table {
             };
             return Err(self.cannot_go_on(&reason, moves.len()));
         }
-        if again.standing()? != here.standing()? {
+        if !again.stands_as(self) {
             return Err(self.cannot_go_on("its moves now lead to another position", moves.len()));
         }
-        again.machine.state.clear_events();
-        (self.machine, self.spelled, self.places) = (again.machine, again.spelled, again.places);
+        self.take_over(again);
         Ok(())
     }
 
-    fn cannot_go_on(&self, reason: &str, steps: usize) -> Error {
+    pub(crate) fn cannot_go_on(&self, reason: &str, steps: usize) -> Error {
         let message = format!("this plan was waiting when the table was saved, and cannot go on: {reason}");
         let help = format!("step back to the start of the plan with `run --reverse --steps {steps}`, or undo the edit");
         self.at_current(Problem::unplaced(Code::History, message).help(help))

@@ -100,7 +100,7 @@ pub enum Helper {
     Shuffle,
     /// Cards, whether they go face up.
     Flip,
-    /// A card, a zone, whether it goes face up, the zone's span.
+    /// A card, a zone, how it is made, the zone's span.
     Create,
     Destroy,
     /// A count. Gives a random number below it.
@@ -113,8 +113,12 @@ pub enum Helper {
     SetCounter,
     /// Points, a player, the player's span.
     Score,
-    /// How many values to take off the stack.
+    /// Players are about to be shown or told something. Gives whether anyone is watching.
+    Inform,
+    /// How many values to take off the stack; the audience, or true for everyone.
     Say,
+    /// Cards, the audience, its span, whether the cards are given by their places.
+    Show,
     /// The ending, players, whether any are named.
     End,
     /// A party and a counterparty, each true for the house; whether it is by move.
@@ -134,6 +138,14 @@ pub enum Helper {
     Blame,
     /// A value, which may be a card that some player cannot see.
     Glimpse,
+    /// A value. If it is a pile, all its cards are read.
+    GlimpsePile,
+    /// A card, of which every copy is looked for.
+    GlimpseCopies,
+    /// A variable, and its index if it has one.
+    GlimpseVariable,
+    /// A secret move's plan starts.
+    KeepSecret,
     /// Whether it held, whether it is explained.
     EndNote,
     /// An option, how many of its arguments to take off the stack, whether a guard has just turned them away.
@@ -258,5 +270,24 @@ impl Passed for Route {
             one_by_one: flag(3),
             face_up: flag(4).then(|| flag(5)),
         }
+    }
+}
+
+/// How a card is made.
+#[derive(Clone, Copy)]
+pub struct Creation {
+    pub face_up: bool,
+    /// Whether the rules name it, so that everyone knows what it is.
+    pub is_named: bool,
+}
+
+impl Passed for Creation {
+    fn word(self) -> Value {
+        Value(i64::from(self.face_up) | i64::from(self.is_named) << 1)
+    }
+
+    #[inline]
+    fn from_word(word: Value) -> Self {
+        Self { face_up: word.0 & 1 != 0, is_named: word.0 & 2 != 0 }
     }
 }

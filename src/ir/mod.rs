@@ -11,6 +11,6 @@ mod module;
 pub mod passes;
 
 pub use function::{Block, Entry, Function};
-pub use helper::{Helper, Passed};
+pub use helper::{Creation, Helper, Passed};
 pub use instruction::{Bitwise, Cell, Entries, Exit, Frame, Instruction, Key, Label, Operand, Register, Test};
-pub use module::{Control, DecisionFacts, Module, OptionFacts, Signal};
+pub use module::{Argument, Control, DecisionFacts, Module, OptionFacts, Signal};

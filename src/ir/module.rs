@@ -28,11 +28,15 @@ pub enum Control {
     /// Where the next offer goes in the working memory, and how many moves there are so far.
     OffersEnd,
     MoveCount,
+    /// Whose move is being played.
+    Mover,
+    /// In an observed program, the seats that may not know what is being computed.
+    Secrecy,
 }
 
 impl Control {
     pub const HALT: Value = Value(-1);
-    pub const COUNT: usize = Self::MoveCount as usize + 1;
+    pub const COUNT: usize = Self::Secrecy as usize + 1;
 
     pub fn cell(self) -> Cell {
         Cell::Work(self as usize)
@@ -89,6 +93,8 @@ pub struct DecisionFacts {
     pub looks_ahead: bool,
     /// Whether two of its offers can be spelled alike.
     pub may_repeat: bool,
+    /// Whether its plan's locals, or the way to it, may depend on anything hidden.
+    pub keeps_secrets: bool,
     pub span: Span,
 }
 
@@ -100,6 +106,9 @@ pub struct OptionFacts {
     pub spelled: Vec<bool>,
     /// For each, whether it is a subset, whose items may come in any order.
     pub is_subset: Vec<bool>,
+    /// For each, whether its cards are only named, as by their ids, rather than taken from where they lie.
+    pub is_named: Vec<bool>,
+    pub is_secret: bool,
     /// The type of the last argument, if it is a free answer.
     pub free: Option<Answer>,
     pub prompt: Option<String>,
@@ -119,14 +128,30 @@ pub struct OptionFacts {
 impl OptionFacts {
     /// Those of some first arguments that a move is spelled with.
     pub fn spelled_among<'a>(&self, arguments: &'a [Value]) -> impl Iterator<Item = Value> + use<'_, 'a> {
-        self.parts_among(arguments).map(|(argument, _)| argument)
+        self.parts_among(arguments).map(|part| part.value)
     }
 
-    /// The same, each with whether it is a subset.
-    pub fn parts_among<'a>(&self, arguments: &'a [Value]) -> impl Iterator<Item = (Value, bool)> + use<'_, 'a> {
-        let parts = arguments.iter().copied().zip(self.is_subset.iter().copied()).zip(&self.spelled);
-        parts.filter(|(_, spelled)| **spelled).map(|(part, _)| part)
+    /// The same, each with what it is.
+    pub fn parts_among<'a>(&self, arguments: &'a [Value]) -> impl Iterator<Item = Argument> + use<'_, 'a> {
+        let spelled =
+            arguments.iter().enumerate().take(self.spelled.len()).filter(|&(position, _)| self.spelled[position]);
+        spelled.map(|(position, &value)| Argument {
+            position,
+            value,
+            is_subset: self.is_subset[position],
+            is_named: self.is_named[position],
+        })
     }
+}
+
+/// An argument that a move is spelled with.
+#[derive(Clone, Copy)]
+pub struct Argument {
+    /// Its place among all the move's arguments.
+    pub position: usize,
+    pub value: Value,
+    pub is_subset: bool,
+    pub is_named: bool,
 }
 
 #[derive(Clone, Debug)]

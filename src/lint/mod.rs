@@ -5,6 +5,7 @@
 mod advice;
 mod conditions;
 mod events;
+mod leaks;
 mod loops;
 mod reach;
 mod source;
@@ -33,8 +34,9 @@ impl Table {
             with_deep_stack(|| lint(&mut findings));
             findings.problems.warnings
         };
-        let found =
-            [reach::lint, conditions::lint, loops::lint, events::lint, values::lint, advice::lint].map(run).concat();
+        let found = [reach::lint, conditions::lint, loops::lint, events::lint, leaks::lint, values::lint, advice::lint]
+            .map(run)
+            .concat();
         let lost_place = self.machine_for(&self.shared.play).err().map(|error| error.diagnostics().to_vec());
         [lost_place.unwrap_or_default(), Diagnostic::all(&self.shared.tree, &found)].concat()
     }

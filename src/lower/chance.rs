@@ -59,5 +59,8 @@ impl Lowerer<'_> {
             }
         };
         self.bind(binder.item, item);
+        self.naming_locals.extend(self.only_names_cards(list).then_some(binder.item));
+        // Nobody sees how chance came out, but by what the plan does with it.
+        self.take_for_secret(binder.item);
     }
 }

@@ -49,6 +49,7 @@ impl Lowerer<'_> {
             Expression::Unary { function: Function::Empty, operand } => self.emptiness(operand, yes, no),
             Expression::Unary { function: Function::FaceUp, operand } => {
                 let card = self.shown(operand);
+                self.glimpse_place(operand, card);
                 let face = self.of_card(card, CardWord::FaceUp);
                 self.branch_on(face, yes, no);
             }
@@ -104,6 +105,7 @@ impl Lowerer<'_> {
                 span,
             ),
             Relation::Same => {
+                sides.into_iter().zip([left, right]).for_each(|(side, card)| self.glimpse_place(side, card));
                 // Only cards that lie nowhere can be the same and yet not be one word.
                 if self.optimises && sides.iter().all(|side| side.kinds() == Kinds::CARD) {
                     let (zone, nowhere) = (self.of_card(left, CardWord::Zone), self.code.label());
@@ -174,10 +176,12 @@ impl Lowerer<'_> {
     fn membership(&mut self, list: &Term, item: &Term, span: Span, yes: Label, no: Label) {
         if list.kinds() == Kinds::ZONE && !self.layout.has_copies {
             let (zone, card) = (self.shown(list), self.shown(item));
+            self.glimpse_with(Helper::GlimpsePile, &[zone]);
             let owner = self.of_card(card, CardWord::Zone);
             return self.equal_words(owner, zone, yes, no);
         } else if self.set(list).is_none() {
             let arguments = [self.value(list), self.shown(item)];
+            self.glimpse_with(Helper::GlimpsePile, &arguments[..1]);
             let holds = self.code.call(Helper::Contains, &arguments, span);
             return self.branch_on(holds, yes, no);
         }

@@ -21,7 +21,8 @@ impl Lowerer<'_> {
     }
 
     pub fn counter(&mut self, variable: usize, index: &Term) -> Operand {
-        let at = self.value(index);
+        let at = self.located(index);
+        self.glimpse_variable(variable, at);
         if !self.has_index(variable, index) {
             self.code.call(Helper::CheckIndex, &[at, Operand::number(variable)], index.span);
         }

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     check::{Action, Answer, Binder, Expression, Kinds, Local, Offer, Plan, Term, Type},
-    ir::{Control, DecisionFacts, Exit, Frame, Label, Operand, OptionFacts, Signal, Test},
+    ir::{Control, DecisionFacts, Exit, Frame, Helper, Label, Operand, OptionFacts, Signal, Test},
     model::{OrderedMap, Set, Value, descend},
     state::Point,
 };
@@ -36,20 +36,18 @@ struct Menu<'a, 'o> {
     signals: Vec<(u32, MakeSignal)>,
     /// Whether something other than an option's own parameters may repeat a move.
     may_repeat: bool,
+    /// Who may not know that the plan came here.
+    secrecy: Option<Operand>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Role {
     /// It is no part of the move's spelling.
     Carried,
-    Spelled,
-    Subset,
-}
-
-impl Role {
-    fn of_item(list: &Term) -> Self {
-        if list.of.items.is_subset() { Self::Subset } else { Self::Spelled }
-    }
+    Spelled {
+        is_subset: bool,
+        is_named: bool,
+    },
 }
 
 type MakeSignal = fn(DecisionFacts) -> Signal;
@@ -63,6 +61,8 @@ struct Pending<'a> {
     /// Which of the menu's bound locals it is passed, and those and its parameters as its scope has them.
     carried: Vec<usize>,
     arguments: Vec<Local>,
+    /// Whether those may tell anything hidden.
+    keeps_secrets: bool,
     is_tried: bool,
     trials: Set<Value>,
 }
@@ -86,6 +86,7 @@ impl<'a> Lowerer<'a> {
             trials: Vec::new(),
             signals: Vec::new(),
             may_repeat: false,
+            secrecy: self.secrecy(),
         };
         let ahead = self.code.load(Control::Ahead.cell());
         self.code.branch(Test::Equal, ahead, Control::HALT.into(), halt, listing);
@@ -93,15 +94,17 @@ impl<'a> Lowerer<'a> {
         self.yield_at(&mut menu, Signal::Reached);
         self.code.start(entry);
         self.code.place(listing);
+        self.restore_secrecy(menu.secrecy);
         self.lists(plan, scope, &mut menu);
         let looks_ahead = menu.options.values().any(|option| self.module.options[option.number].looks_ahead);
         menu.options.values().for_each(|option| self.module.options[option.number].may_repeat |= menu.may_repeat);
         let may_repeat = menu.options.values().any(|option| self.module.options[option.number].may_repeat);
+        let Context { is_tried, keeps_secrets, .. } = context;
         let facts =
-            DecisionFacts { head: menu.head, is_tried: context.is_tried, looks_ahead, may_repeat, span: plan.span };
+            DecisionFacts { head: menu.head, is_tried, looks_ahead, may_repeat, keeps_secrets, span: plan.span };
         menu.signals.iter().for_each(|&(signal, make)| self.module.signals[signal as usize] = make(facts));
         for option in menu.options.into_values() {
-            self.option_plan(option, menu.context);
+            self.option_plan(option, menu.context, menu.secrecy);
             self.code.jump(after);
         }
         self.code.start(after);
@@ -168,7 +171,8 @@ impl<'a> Lowerer<'a> {
                 })
             }
             Action::For { binder, body } => {
-                let (role, binder) = (Role::of_item(&binder.list), self.written_out_binder(binder, scope));
+                let (list, binder) = (&binder.list, self.written_out_binder(binder, scope));
+                let role = self.role_of_item(list, &binder);
                 menu.may_repeat |= self.may_be_spelled_alike(&binder.list);
                 menu.bound.push((binder.item, role));
                 self.each_where(&binder, self.visit(&binder.list), &mut |lowerer, _| {
@@ -299,7 +303,14 @@ impl<'a> Lowerer<'a> {
         }
         let key = [&menu.path[..], &[std::ptr::from_ref(plan).addr()]].concat();
         if !menu.options.contains_key(&key) {
-            let pending = self.register(offer, plan, scope, &locals, menu);
+            let roles = offer
+                .parameters
+                .iter()
+                .zip(&parameters)
+                .map(|(checked, binder)| self.role_of_item(&checked.list, binder));
+            let own: Vec<_> =
+                locals.iter().copied().zip(roles.chain([Role::Spelled { is_subset: false, is_named: true }])).collect();
+            let pending = self.register(offer, plan, scope, &own, menu);
             menu.options.insert(key.clone(), pending);
         }
         let pending = &mut menu.options[&key];
@@ -319,12 +330,19 @@ impl<'a> Lowerer<'a> {
         self.code.place(after);
     }
 
+    /// `list` is the binder's as it was checked.
+    fn role_of_item(&mut self, list: &Term, binder: &Binder) -> Role {
+        let is_named = self.only_names_cards(&binder.list);
+        self.naming_locals.extend(is_named.then_some(binder.item));
+        Role::Spelled { is_subset: list.of.items.is_subset(), is_named }
+    }
+
     fn register(
         &mut self,
         offer: &'a Offer,
         plan: &Plan,
         scope: &Scope,
-        parameters: &[Local],
+        parameters: &[(Local, Role)],
         menu: &mut Menu<'a, '_>,
     ) -> Pending<'a> {
         let mut read = Set::default();
@@ -335,8 +353,8 @@ impl<'a> Lowerer<'a> {
         let is_carried =
             |&position: &usize| menu.bound[position].1 != Role::Carried || read.contains(&menu.bound[position].0);
         let carried: Vec<usize> = (0..menu.bound.len()).filter(is_carried).collect();
-        let roles = offer.parameters.iter().map(|binder| Role::of_item(&binder.list)).chain([Role::Spelled]);
-        let own = carried.iter().map(|&position| menu.bound[position]).chain(parameters.iter().copied().zip(roles));
+
+        let own = carried.iter().map(|&position| menu.bound[position]).chain(parameters.iter().copied());
         let (arguments, mut roles): (Vec<Local>, Vec<Role>) = own.unzip();
         if parameters.is_empty() {
             roles.push(Role::Carried);
@@ -356,7 +374,9 @@ impl<'a> Lowerer<'a> {
             name,
             body,
             spelled: roles.iter().map(|&role| role != Role::Carried).collect(),
-            is_subset: roles.iter().map(|&role| role == Role::Subset).collect(),
+            is_subset: roles.iter().map(|role| matches!(role, Role::Spelled { is_subset: true, .. })).collect(),
+            is_named: roles.iter().map(|role| matches!(role, Role::Spelled { is_named: true, .. })).collect(),
+            is_secret: offer.is_secret,
             free,
             prompt,
             looks_ahead,
@@ -367,16 +387,41 @@ impl<'a> Lowerer<'a> {
             span: plan.span,
         });
         let number = self.module.options.len() - 1;
-        Pending { offer, number, entry, scope: scope.clone(), carried, arguments, is_tried, trials: Set::default() }
+        let keeps_secrets = (self.hides_anything && (offer.is_secret || !carried.is_empty()))
+            || offer.parameters.iter().any(|binder| self.may_be_hidden(&binder.list));
+        Pending {
+            offer,
+            number,
+            entry,
+            scope: scope.clone(),
+            carried,
+            arguments,
+            keeps_secrets,
+            is_tried,
+            trials: Set::default(),
+        }
     }
 
-    fn option_plan(&mut self, mut option: Pending<'a>, context: Context<'_>) {
+    fn option_plan(&mut self, mut option: Pending<'a>, context: Context<'_>, secrecy: Option<Operand>) {
         self.code.start(option.entry);
         for (number, &local) in option.arguments.iter().enumerate() {
             let argument = self.code.load(Control::argument(number));
             self.bind(local, argument);
+            // What a move carries was worked out with the moves, and nothing says from what.
+            if !self.module.options[option.number].spelled[number] {
+                self.take_for_secret(local);
+            }
         }
-        self.plan(&option.offer.body, &mut option.scope, Context { is_tried: option.is_tried, ..context });
+        self.restore_secrecy(secrecy);
+        if option.offer.is_secret {
+            self.glimpse_with(Helper::KeepSecret, &[]);
+        }
+        let keeps_secrets = context.keeps_secrets || option.keeps_secrets;
+        self.plan(
+            &option.offer.body,
+            &mut option.scope,
+            Context { is_tried: option.is_tried, keeps_secrets, ..context },
+        );
         let mut trials = Vec::from_iter(option.trials);
         trials.sort_unstable();
         trials.into_iter().for_each(|tag| self.end_of_alternative(tag));

@@ -7,8 +7,8 @@ use super::{
     plans::Context,
 };
 use crate::{
-    check::{Ending, Expression, Function, Kinds, Route, Term},
-    ir::{Helper, Instruction, Operand, Passed, Signal, Test},
+    check::{Ending, Expression, Function, Kinds, Library, Route, Sort, Term},
+    ir::{Creation, Helper, Instruction, Operand, Passed, Signal, Test},
     model::{Span, Tag, Value},
 };
 
@@ -170,13 +170,65 @@ impl Lowerer<'_> {
         }
     }
 
-    pub fn speech(&mut self, values: &[Term], scope: &mut Scope, span: Span) {
+    pub fn creation(&mut self, card: &Term, to: &Term, face_up: bool, scope: &mut Scope) {
+        let model = self.written_out(card, scope);
+        let creation = Creation { face_up, is_named: self.only_names_cards(&model) };
+        let arguments =
+            [self.value(&model), self.operand(to, scope), creation.word().into(), Value(to.span.packed()).into()];
+        self.act(Helper::Create, &arguments, card.span);
+    }
+
+    /// True stands for everyone, so whatever else may be true is first shown to be a player.
+    fn audience(&mut self, players: Option<&Term>, scope: &mut Scope) -> Term {
+        match players {
+            Some(players) if players.kinds().meets(Kinds::BOOLEAN) => self
+                .written_out(&Term::library(Library::Listed, vec![players.clone()], players.of, players.span), scope),
+            Some(players) => self.written_out(players, scope),
+            None => Term::literal(Value::TRUE, Span::default()),
+        }
+    }
+
+    pub fn speech(&mut self, values: &[Term], audience: Option<&Term>, scope: &mut Scope, span: Span) {
+        if audience.is_some() {
+            self.code.call(Helper::Inform, &[], span);
+        }
         for value in values {
             let value = self.operand(value, scope);
             self.code.call(Helper::Push, &[value], span);
         }
-        self.unmetered += WEIGHT_OF_A_CHANGE;
-        self.code.call(Helper::Say, &[Operand::number(values.len())], span);
+        let audience = self.audience(audience, scope);
+        let arguments = [Operand::number(values.len()), self.value(&audience)];
+        self.act(Helper::Say, &arguments, audience.span);
+    }
+
+    /// Where nobody is watching, cards that can be shown without an error are not even found.
+    pub fn showing(&mut self, cards: &Term, audience: Option<&Term>, scope: &mut Scope) {
+        let (cards, audience, after) =
+            (self.written_out(cards, scope), self.audience(audience, scope), self.code.label());
+        let is_watched = self.act(Helper::Inform, &[], cards.span);
+        let seats = self.rules.zones.families[0].sort();
+        let is_seat = |sort: Sort| sort.kinds == Kinds::ZONE && seats.low <= sort.low && sort.high <= seats.high;
+        let are_seats = audience.constant() == Some(Value::TRUE)
+            || is_seat(if audience.kinds() == Kinds::LIST { audience.of.items } else { audience.of.own });
+        let are_cards = cards.kinds() == Kinds::CARD || cards.of.member().own.kinds == Kinds::CARD;
+        if self.optimises && are_seats && are_cards && self.is_safe(&cards) && self.is_safe(&audience) {
+            self.code.leave_unless(Test::Equal, is_watched, Value::TRUE.into(), after);
+        }
+        let by_place = !cards.any(&mut |part| match part.expression {
+            Expression::Local(_) | Expression::Variable(_) | Expression::Counter { .. } | Expression::Constant(_) => {
+                (part.kinds() | part.of.items.kinds).meets(Kinds::CARD)
+            }
+            Expression::Field { .. } | Expression::House(_) => true,
+            _ => false,
+        });
+        let arguments = [
+            self.value(&cards),
+            self.value(&audience),
+            Value(audience.span.packed()).into(),
+            Value::boolean(by_place).into(),
+        ];
+        self.code.call(Helper::Show, &arguments, cards.span);
+        self.code.place(after);
     }
 
     pub fn ending(&mut self, ending: Ending, players: Option<&Term>, scope: &mut Scope, span: Span) {

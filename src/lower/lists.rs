@@ -206,7 +206,7 @@ impl<'a> Lowerer<'a> {
 
     /// `below(card)`, `above(card)` and `stack(card)`, which are empty if it lies nowhere.
     fn each_of_stretch(&mut self, function: Function, card: &Term, extent: Extent, body: Body<'_, 'a>) {
-        let (card, after, is_unlinked) = (self.value(card), self.code.label(), self.may_be_unlinked(None));
+        let (card, after, is_unlinked) = (self.located(card), self.code.label(), self.may_be_unlinked(None));
         let zone = self.of_card(card, CardWord::Zone);
         self.leave_if_missing(zone, after);
         let (start, stop) = match function {

@@ -6,7 +6,7 @@ use super::builder::Builder;
 use crate::{
     check::{Local, Rules, Term},
     ir::{Entries, Label, Module, Operand},
-    model::{Map, OrderedMap, Problem, Span, Value, limits},
+    model::{Map, OrderedMap, Problem, Set, Span, Value, limits},
     run::{Fault, Machine},
     state::Layout,
 };
@@ -99,6 +99,27 @@ pub struct Instance {
     pub is_tried: bool,
 }
 
+/// What a term reads.
+#[derive(Clone, Copy, Default)]
+pub struct Reading {
+    pub hidden_variable: bool,
+    pub cards: bool,
+    /// A pile that is hidden, or something that may hold a card from one.
+    pub hidden_place: bool,
+}
+
+impl Reading {
+    pub const ANYTHING: Self = Self { hidden_variable: true, cards: true, hidden_place: true };
+
+    pub fn and(self, other: Self) -> Self {
+        Self {
+            hidden_variable: self.hidden_variable || other.hidden_variable,
+            cards: self.cards || other.cards,
+            hidden_place: self.hidden_place || other.hidden_place,
+        }
+    }
+}
+
 pub struct Lowerer<'a> {
     pub rules: &'a Rules,
     pub layout: Layout,
@@ -136,6 +157,13 @@ pub struct Lowerer<'a> {
     pub tags: i64,
     /// The conditions that an observed program reports on.
     pub conditions: Vec<Span>,
+    pub hides_anything: bool,
+    /// What each routine that is a value reads.
+    pub readings: Map<usize, Reading>,
+    /// The locals whose cards are named by the rules.
+    pub naming_locals: Set<Local>,
+    /// In an observed program, the seats that may not know each local.
+    pub secrecies: Map<Local, Operand>,
 }
 
 impl<'a> Lowerer<'a> {
@@ -167,6 +195,10 @@ impl<'a> Lowerer<'a> {
             instances: OrderedMap::default(),
             tags: 0,
             conditions: Vec::new(),
+            hides_anything: false,
+            readings: Map::default(),
+            naming_locals: Set::default(),
+            secrecies: Map::default(),
         }
     }
 
@@ -177,6 +209,7 @@ impl<'a> Lowerer<'a> {
 
     pub fn bind(&mut self, local: Local, operand: Operand) {
         self.locals.insert(local, (operand, self.loops.len()));
+        self.secrecies.remove(&local);
     }
 
     /// A number that no other option or alternative has.

@@ -28,6 +28,7 @@ mod queries;
 mod ranges;
 mod reach;
 mod safety;
+mod secrets;
 mod selects;
 mod sets;
 mod sieves;

@@ -133,6 +133,7 @@ impl<'r> Outlooks<'r> {
             | Action::Let { .. }
             | Action::Score { .. }
             | Action::Say { .. }
+            | Action::Show { .. }
             | Action::Again { .. } => Outlook::PLAIN,
         }
     }

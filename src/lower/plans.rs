@@ -28,6 +28,8 @@ pub struct Context<'o> {
     pub may_fail_ever: bool,
     /// Whether it is in an alternative of an `otherwise` that has another after it.
     pub is_tried: bool,
+    /// Whether its locals, or the way to it, may depend on anything hidden.
+    pub keeps_secrets: bool,
     /// Where a failure goes, if it is sure to have changed nothing.
     pub fallback: Option<Label>,
     /// The start of the house's plan, if nothing follows and a bare `again` may go straight there.
@@ -51,23 +53,29 @@ impl<'a> Lowerer<'a> {
     pub fn plan(&mut self, plan: &'a Plan, scope: &mut Scope, context: Context<'_>) {
         self.depth += 1;
         if self.grow(1, 0, plan.span) {
+            // Whether a `require` held bears on all that follows it.
+            let is_contained = !matches!(plan.action, Action::Sequence { .. } | Action::Require { .. });
+            let secrecy = is_contained.then(|| self.secrecy()).flatten();
             descend(|| {
                 if plan.is_decision() { self.decision(plan, scope, context) } else { self.action(plan, scope, context) }
             });
+            self.restore_secrecy(secrecy);
         }
         self.depth -= 1;
     }
 
     fn action(&mut self, plan: &'a Plan, scope: &mut Scope, context: Context<'_>) {
+        let context = Context { keeps_secrets: context.keeps_secrets || self.leads_by_secrets(plan), ..context };
         let (span, nested) = (plan.span, Context { fallback: None, ..context });
         match &plan.action {
             Action::Sequence { plans } => {
                 let mut contexts = vec![context];
                 plans.iter().skip(1).rev().for_each(|plan| contexts.push(contexts[contexts.len() - 1].before(plan)));
-                plans
-                    .iter()
-                    .zip(contexts.into_iter().rev())
-                    .for_each(|(plan, context)| self.plan(plan, scope, context));
+                let mut keeps_secrets = context.keeps_secrets;
+                for (plan, context) in plans.iter().zip(contexts.into_iter().rev()) {
+                    self.plan(plan, scope, Context { keeps_secrets, ..context });
+                    keeps_secrets |= matches!(&plan.action, Action::Let { value, .. } if self.may_be_hidden(value));
+                }
             }
             Action::If { condition, then, otherwise } => {
                 self.if_else(condition, scope, &mut |lowerer, scope, holds| {
@@ -111,10 +119,7 @@ impl<'a> Lowerer<'a> {
                 self.pick(&binder, context, span);
                 self.plan(body, scope, nested);
             }
-            Action::Create { card, to, face_up } => {
-                let constants = [Value::boolean(*face_up), Value(to.span.packed())];
-                self.effect(Helper::Create, &[card, to], &constants, scope, card.span)
-            }
+            Action::Create { card, to, face_up } => self.creation(card, to, *face_up, scope),
             Action::Destroy { cards } => self.effect(Helper::Destroy, &[cards], &[], scope, cards.span),
             Action::Again { target } => self.again(*target, context, span),
             Action::Trick { party, counterparty, moves } => self.trick([party, counterparty], *moves, scope, span),
@@ -131,9 +136,21 @@ impl<'a> Lowerer<'a> {
             Action::Score { points, player } => {
                 self.effect(Helper::Score, &[points, player], &[Value(player.span.packed())], scope, span)
             }
-            Action::Say { values } => self.speech(values, scope, span),
+            Action::Say { values, audience } => self.speech(values, audience.as_ref(), scope, span),
+            Action::Show { cards, audience } => self.showing(cards, audience.as_ref(), scope),
             Action::End { ending, players } => self.ending(*ending, players.as_ref(), scope, span),
             Action::Offer(_) | Action::Choose { .. } => unreachable!("these are decisions"),
+        }
+    }
+
+    /// Whether the plans inside one may be chosen by, or given, something hidden.
+    fn leads_by_secrets(&mut self, plan: &Plan) -> bool {
+        match plan.action {
+            Action::Pick { .. } | Action::Otherwise { .. } => self.hides_anything,
+            Action::If { .. } | Action::While { .. } | Action::For { .. } | Action::Call(_) | Action::Perform(_) => {
+                plan.terms().into_iter().any(|term| self.may_be_hidden(term))
+            }
+            _ => false,
         }
     }
 
@@ -167,8 +184,12 @@ impl<'a> Lowerer<'a> {
         ) {
             return term;
         }
-        let (local, value) = (self.fresh_local(), self.value(&term));
+        let (local, secrecy) = (self.fresh_local(), self.secrecy());
+        let value = self.value(&term);
         self.bind(local, value);
+        self.keep_secrecy_with(local);
+        self.restore_secrecy(secrecy);
+        self.naming_locals.extend(self.only_names_cards(&term).then_some(local));
         Term::local(local, term.of, term.span)
     }
 
@@ -186,6 +207,7 @@ impl<'a> Lowerer<'a> {
     /// `for`. The items are those that meet the condition before the first is visited.
     fn repetition(&mut self, binder: &Binder, body: impl FnOnce(&mut Self)) {
         let (list, mut body) = (&binder.list, Some(body));
+        self.naming_locals.extend(self.only_names_cards(list).then_some(binder.item));
         let extent = Extent { acts: true, ..self.extent(list) };
         let mut turn = |lowerer: &mut Self, item: Operand| {
             lowerer.bind(binder.item, item);

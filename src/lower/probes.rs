@@ -14,8 +14,8 @@ impl Lowerer<'_> {
 
     /// Notes the cards that a value shows, so that an explanation can be kept from whoever may not see them.
     pub fn glimpse(&mut self, value: Operand, of: Type) {
-        if self.observes() && (of.own.kinds | of.items.kinds).meets(Kinds::CARD) {
-            self.code.call(Helper::Glimpse, &[value], Span::default());
+        if (of.own.kinds | of.items.kinds).meets(Kinds::CARD) {
+            self.glimpse_with(Helper::Glimpse, &[value]);
         }
     }
 
@@ -103,14 +103,17 @@ impl Lowerer<'_> {
         if !self.is_reported(condition) {
             return self.guard(condition, otherwise);
         }
-        let next = self.code.label();
+        let (next, secrecy) = (self.code.label(), self.secrecy());
         self.probed(
             next,
             otherwise,
             |lowerer, yes, no| lowerer.reported(condition, yes, no),
-            |lowerer, holds| match holds {
-                true => _ = lowerer.code.call(Helper::Accept, &[], condition.span),
-                false => lowerer.reject(option, arguments, true, condition.span),
+            |lowerer, holds| {
+                match holds {
+                    true => _ = lowerer.code.call(Helper::Accept, &[], condition.span),
+                    false => lowerer.reject(option, arguments, true, condition.span),
+                }
+                lowerer.restore_secrecy(secrecy);
             },
         );
         self.code.start(next);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{
     Measures, Reach,
-    builder::Builder,
+    builder::{Builder, NONE},
     constants::outer_scope,
     lowerer::{Instance, Lowerer, Purpose, Scope},
     outlook::Outlooks,
@@ -15,6 +15,7 @@ use crate::{
     ir::{Control, Operand, Signal, passes},
     model::{Problem, Span},
     run::{Backend, Machine, Program, Start},
+    view::hides_anything,
 };
 
 /// A program, and what its functions beside the plans are.
@@ -22,7 +23,7 @@ pub struct Lowered {
     pub program: Program,
     /// A function for each invariant, in a program for play.
     pub invariants: Vec<u32>,
-    /// A function of a card for each live part of the label, in a program for play.
+    /// A function of a card for each live part of the label, unless it is a program for search.
     pub labels: Vec<u32>,
     /// In a program for search.
     pub measures: Measures,
@@ -60,6 +61,7 @@ pub fn lower(
         optimises: purpose != Purpose::Observe && rules.has_action(repeats),
         only_carriers: only_carriers(&plan_of, rules.plans.len()),
         plan_of,
+        hides_anything: hides_anything(rules),
         ..Lowerer::plain(rules, machine)
     };
     let (mut starts, mut conditions) = (Vec::new(), Vec::new());
@@ -75,8 +77,10 @@ pub fn lower(
             lowerer.value_function(&Term::condition(Expression::All { parts: vec![condition.clone()] }, condition.span))
         })
         .collect();
-    let labels = rules.live_labels.iter().filter(|_| purpose == Purpose::Play);
+    let labels = rules.live_labels.iter().filter(|_| purpose != Purpose::Search);
     let labels = labels.map(|(_, term)| lowerer.card_function(term)).collect();
+    // No test can cover a label.
+    lowerer.conditions.clear();
     let measures = if purpose == Purpose::Search { lowerer.measures() } else { Measures::default() };
     let mut done = 0;
     while let Some((&instance, &function)) = lowerer.instances.get_index(done) {
@@ -134,11 +138,13 @@ impl Lowerer<'_> {
         self.new_function(|lowerer| {
             let start = lowerer.code.label();
             lowerer.code.place(start);
+            lowerer.restore_secrecy(lowerer.follows_secrets().then_some(NONE));
             let context = Context {
                 outlooks,
                 may_fail_after: false,
                 may_fail_ever: false,
                 is_tried: false,
+                keeps_secrets: false,
                 fallback: None,
                 restart: may_restart.then_some(start),
             };
@@ -168,6 +174,7 @@ impl Lowerer<'_> {
         self.result_function(|lowerer| {
             let (this, card) = (lowerer.fresh_local(), lowerer.code.load(Control::argument(0)));
             lowerer.bind(this, card);
+            lowerer.restore_secrecy(lowerer.follows_secrets().then_some(NONE));
             let term = lowerer.written_out(term, &mut Scope::new([Term::local(this, Type::CARD, term.span)]));
             lowerer.value(&term)
         })
@@ -189,7 +196,15 @@ impl Lowerer<'_> {
             Routine::Plan(plan) => self.plan(
                 plan,
                 &mut scope,
-                Context { outlooks, may_fail_after, may_fail_ever: true, is_tried, fallback: None, restart: None },
+                Context {
+                    outlooks,
+                    may_fail_after,
+                    may_fail_ever: true,
+                    is_tried,
+                    keeps_secrets: self.hides_anything,
+                    fallback: None,
+                    restart: None,
+                },
             ),
             Routine::Value(term) => {
                 let term = self.written_out(term, &mut scope);

@@ -207,6 +207,7 @@ fn takes_no_cards(action: &Action) -> bool {
         | Action::Let { .. }
         | Action::Score { .. }
         | Action::Say { .. }
+        | Action::Show { .. }
         | Action::End { .. }
         | Action::Require { .. }
         | Action::Again { .. } => true,

@@ -27,7 +27,7 @@ impl Lowerer<'_> {
                 None => self.tabulated(term).unwrap_or_else(|| descend(|| self.computed(term))),
             },
         };
-        self.glimpse(operand, term.of);
+        self.glimpse_term(term, operand);
         operand
     }
 
@@ -48,6 +48,7 @@ impl Lowerer<'_> {
             }
             Expression::Library { function, parts } => {
                 let arguments = [vec![function.word().into()], self.values(parts)].concat();
+                arguments[1..].iter().for_each(|&part| self.glimpse_with(Helper::GlimpsePile, &[part]));
                 self.code.call(Helper::Library, &arguments, span)
             }
             Expression::House(fact) => self.code.call(Helper::House, &[fact.word().into()], span),
@@ -136,7 +137,10 @@ impl Lowerer<'_> {
             Function::FirstCopy => helper(self, Helper::FirstCopy, &[]),
             Function::Player => helper(self, Helper::Player, &[]),
             Function::Ordinal(order) => helper(self, Helper::Ordinal, &[Operand::number(order as usize)]),
-            Function::Position => helper(self, Helper::Position, &[]),
+            Function::Position => {
+                let card = self.located(operand);
+                self.code.call(Helper::Position, &[card], whole.span)
+            }
             Function::After => helper(self, Helper::Neighbour, &[Value(1).into()]),
             Function::Before => helper(self, Helper::Neighbour, &[Value(-1).into()]),
             Function::Count => self.count(operand),
@@ -145,11 +149,11 @@ impl Lowerer<'_> {
                 self.end_of(list, operand, function == Function::Bottom)
             }
             Function::Beneath => {
-                let card = self.value(operand);
+                let card = self.located(operand);
                 self.neighbour(card, CardWord::Below, self.may_be_unlinked(None))
             }
             Function::Owner | Function::FaceUp => {
-                let card = self.value(operand);
+                let card = self.located(operand);
                 self.of_card(card, if function == Function::Owner { CardWord::Zone } else { CardWord::FaceUp })
             }
             Function::Points => {
@@ -157,6 +161,13 @@ impl Lowerer<'_> {
                 self.of_zone(player, ZoneWord::Score)
             }
         }
+    }
+
+    /// A card of which it matters where it lies.
+    pub fn located(&mut self, card: &Term) -> Operand {
+        let value = self.value(card);
+        self.glimpse_place(card, value);
+        value
     }
 
     /// The top or the bottom of a pile or list, which has been computed.

@@ -69,6 +69,8 @@ pub enum Code {
     ConstantCondition,
     /// Nothing tells an event, no card hears one, or nothing asks for what a card gives.
     LooseEvent,
+    /// A guard or a variable gives away something that its reader cannot see.
+    Leak,
     /// A loop of tricks cannot end.
     EndlessLoop,
     /// Two values of a field differ only in letter case or spacing.

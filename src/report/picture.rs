@@ -54,16 +54,13 @@ pub fn picture(table: &Table, decision: Option<&Decision>, style: Style) -> Stri
         table.outcome().map(|outcome| ("outcome".into(), vec![Word::new(style, Ink::Bold, &outcome.to_string())])),
     );
     if let Some(Decision { player, moves }) = decision {
-        let open = table.viewer().is_none() || table.viewer() == player.as_deref();
         lines.extend(
             moves.iter().find_map(|legal| legal.prompt.as_ref()).map(|prompt| ("asks".into(), vec![plain(prompt)])),
         );
-        let last = moves.len() - 1;
-        let words = moves
-            .iter()
-            .enumerate()
-            .filter(|_| open)
-            .map(|(position, legal)| plain(&legal.to_string()).between("", if position < last { ";" } else { "" }));
+
+        let words = moves.iter().enumerate().map(|(position, legal)| {
+            plain(&legal.to_string()).between("", if position + 1 < moves.len() { ";" } else { "" })
+        });
         lines.push((
             player.as_ref().map_or_else(|| "moves".into(), |player| format!("{} to play", shorten(player, 24))),
             words.collect(),
@@ -118,7 +115,8 @@ fn house(table: &Table, style: Style) -> Vec<Word> {
     words
 }
 
-/// A zone's cards from bottom to top. A face-down card is in parentheses, and a hidden one is `?`.
+/// A zone's cards from bottom to top. A face-down card is in parentheses, a remembered one in angles, and a
+/// hidden one is `?`.
 fn pile(zone: Zone<'_>, style: Style) -> Vec<Word> {
     let count = zone.cards().count();
     if count > 3 && zone.spread() != Spread::Down && zone.cards().all(|(card, _)| card.is_none()) {
@@ -126,6 +124,7 @@ fn pile(zone: Zone<'_>, style: Style) -> Vec<Word> {
     }
     let word = |(seen, face_down): (Option<Card<'_>>, bool)| match seen {
         None => Word::new(style, Ink::Faint, "?"),
+        Some(seen) if seen.is_remembered() => Word::new(style, Ink::Faint, &format!("‹{}›", seen.label())),
         Some(seen) if face_down => Word::new(style, Ink::Faint, &format!("({})", seen.label())),
         Some(seen) => card(seen, style),
     };

@@ -74,7 +74,7 @@ fn worded(effect: &Effect, forward: bool) -> (String, Option<Ink>) {
         Effect::Trick { .. } => (format!("+ {effect}"), Some(Ink::Green)),
         Effect::Untrick { .. } => (format!("- {effect}"), Some(Ink::Red)),
         Effect::End { .. } => (effect.to_string(), Some(Ink::Bold)),
-        Effect::Say { .. } => (effect.to_string(), Some(Ink::Cyan)),
+        Effect::Say { .. } | Effect::Whisper { .. } | Effect::Show { .. } => (effect.to_string(), Some(Ink::Cyan)),
         _ => (effect.to_string(), (!forward).then_some(Ink::Yellow)),
     }
 }

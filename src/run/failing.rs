@@ -54,6 +54,16 @@ impl Machine {
         false
     }
 
+    #[inline]
+    pub fn check_steps_without_decision(&self, steps: i64) -> Faulted<()> {
+        if steps <= self.allowance {
+            return Ok(());
+        }
+        let message =
+            format!("play passed the limit of {} steps with no decision, so it may never end", self.allowance);
+        Err(self.new_fault(Code::Limit, Span::default(), message, &[]))
+    }
+
     /// Whether the history has room for more.
     #[inline]
     pub(super) fn has_room(&mut self, more: usize, span: Span) -> bool {

@@ -1,6 +1,9 @@
 //! What a program's probes write down, for explanations and coverage.
 
-use crate::model::{Set, Span, Value};
+use crate::{
+    model::{Set, Span, Value},
+    view::Seats,
+};
 
 /// How one condition came out.
 #[derive(Clone, Debug, Default)]
@@ -10,8 +13,8 @@ pub struct Note {
     pub operands: Vec<(Span, Value)>,
     /// The part of the condition that settled it.
     pub blame: Span,
-    /// The cards that it read, each with where it lay and whether it was face down.
-    pub glimpsed: Vec<(Option<usize>, bool)>,
+    /// The seats that may not know what it read, or that it was asked at all.
+    pub secrecy: Seats,
 }
 
 /// Why an option, with these arguments so far, was not offered.

@@ -8,6 +8,7 @@ use crate::{
     ir::Control,
     model::{Value, limits},
     state::State,
+    view::Seats,
 };
 
 /// Computed values are not looked through for those that nothing holds until they take this much.
@@ -38,6 +39,8 @@ pub struct Machine {
     pub(super) fault: Option<Box<Fault>>,
     /// How conditions came out, for a program that has probes.
     pub log: Option<Box<Log>>,
+    /// How shuffles are to come out, each by the count of random numbers used before it.
+    pub foreseen: Vec<(Value, Vec<u32>)>,
     /// Whether nothing but the state holds computed values, so that they may be collected between steps.
     pub collects_in_passing: bool,
     collect_at: usize,
@@ -62,6 +65,7 @@ impl Machine {
             allowance: limits::STEPS as i64,
             fault: None,
             log: None,
+            foreseen: Vec::new(),
             collects_in_passing: false,
             collect_at: LEAST_COLLECTED,
         }
@@ -85,6 +89,11 @@ impl Machine {
     /// The operations that the last step had left.
     pub fn fuel(&self) -> i64 {
         self.control(Control::Fuel).0
+    }
+
+    /// The seats that may not know what an observed program has just computed.
+    pub fn secrecy(&self) -> Seats {
+        Seats(self.control(Control::Secrecy).bits())
     }
 
     /// Whether enough values have been computed that [`Machine::collect`] is worth its time.

@@ -212,7 +212,8 @@ impl Program {
     #[inline(never)]
     fn flow_on<'p>(&'p self, machine: &mut Machine, mut halt: Option<Halt<'p>>) -> Faulted<bool> {
         machine.set_control(Control::Flow, Value(0));
-        for _ in 0..=machine.allowance {
+        for steps in 0.. {
+            machine.check_steps_without_decision(steps)?;
             match halt {
                 None => {}
                 Some(Halt::Reached(decision)) => {
@@ -240,9 +241,7 @@ impl Program {
                 }
             }
         }
-        let message =
-            format!("play passed the limit of {} steps with no decision, so it may never end", machine.allowance);
-        Err(machine.new_fault(Code::Limit, Span::default(), message, &[]))
+        unreachable!("the limit on steps comes first")
     }
 }
 

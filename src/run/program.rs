@@ -13,7 +13,7 @@ use foldhash::quality::FixedState;
 use super::{Backend, Faulted, Machine, Move, backend::Executable, vm::Assembler};
 use crate::{
     ir::{Control, DecisionFacts, Module, OptionFacts, Signal},
-    model::{Code, Span, Value, limits},
+    model::{Code, Set, Span, Value, limits},
     state::Point,
 };
 
@@ -32,11 +32,12 @@ pub struct Program {
     executables: Vec<Executable>,
     registers: Vec<Value>,
     signals: Vec<Signal>,
+    secretive: Set<Point>,
     pub(super) agains: Vec<(u32, Span)>,
     argument_count: usize,
     pub options: Vec<OptionFacts>,
     /// A hash of each one's name.
-    pub(super) name_hashes: Vec<u64>,
+    pub name_hashes: Vec<u64>,
     /// Each definition's plan, once attached plans are given out; past the last if it has none.
     pub plan_of: Arc<[u32]>,
     pub starts: Vec<Start>,
@@ -63,6 +64,7 @@ impl Program {
             identity: PROGRAMS.fetch_add(1, Relaxed),
             executables: module.functions.into_iter().map(executable).collect(),
             registers: assembler.into_registers(),
+            secretive: module.signals.iter().filter_map(secretive_head).collect(),
             signals: module.signals,
             agains: module.agains,
             argument_count: module.argument_count,
@@ -76,6 +78,11 @@ impl Program {
     /// Whether any of it has been compiled to native code so far.
     pub fn has_native_code(&self) -> bool {
         self.executables.iter().any(Executable::is_native)
+    }
+
+    /// Whether a plan that waits here may hold, or have come by, something that a player does not know.
+    pub fn keeps_secrets(&self, head: Point) -> bool {
+        self.secretive.contains(&head)
     }
 
     #[inline]
@@ -109,6 +116,7 @@ impl Program {
         for (cell, &argument) in machine.work[Control::COUNT..].iter_mut().zip(played.arguments()) {
             *cell = argument;
         }
+        machine.set_control(Control::Mover, played.0[1]);
         self.options[played.option()].body
     }
 
@@ -156,6 +164,10 @@ impl Program {
     pub fn spelled<'m>(&self, played: Move<'m>) -> impl Iterator<Item = Value> + use<'_, 'm> {
         self.options[played.option()].spelled_among(played.arguments())
     }
+}
+
+fn secretive_head(signal: &Signal) -> Option<Point> {
+    if let Signal::Reached(decision) = signal { decision.keeps_secrets.then_some(decision.head) } else { None }
 }
 
 #[inline(never)]

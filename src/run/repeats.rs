@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 
 use super::{Fault, Faulted, Machine, Program, moves::Met, offers::Group};
 use crate::{
+    ir::Argument,
     model::{Code, Tag, Value},
     state::{State, Twins},
 };
@@ -112,7 +113,7 @@ impl Program {
         let arguments = [one, other].map(|(group, last)| [&group.words[1..], &[last]].concat());
         let (ours, others): (Vec<_>, Vec<_>) =
             (option.parts_among(&arguments[0]).collect(), theirs.spelled_among(&arguments[1]).collect());
-        let is_alike = |(&(one, is_subset), &other)| are_interchangeable(cards, one, other, is_subset);
+        let is_alike = |(one, &other): (&Argument, _)| are_interchangeable(cards, one.value, other, one.is_subset);
         let is_clash =
             option.name == theirs.name && ours.len() == others.len() && ours.iter().zip(&others).all(is_alike);
         if is_clash { Likeness::Clash } else { Likeness::Different }

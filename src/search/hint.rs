@@ -1,14 +1,21 @@
 //! Which move to play.
 
-use std::time::{Duration, Instant};
-
-use super::{Budget, Pulse, Solver, Verdict, duel::Duel, monte_carlo};
-use crate::{
-    engine::{Detail, Dice, Move, Table},
-    model::Error,
-    run::{Machine, Moves},
+use std::{
+    cmp::Reverse,
+    time::{Duration, Instant},
 };
 
+use super::{Budget, Pulse, Solver, Verdict, duel::Duel, worlds::WorldMoves};
+use crate::{
+    engine::{Dice, Move, Table},
+    model::{Error, Map},
+    run::{Machine, Moves},
+    view::{Memory, Seat, View},
+};
+
+/// For one player who cannot see every card, so many worlds are solved, each within so many positions.
+const SOLVED_WORLDS: usize = 12;
+const STATES_A_WORLD: u64 = 30_000;
 const PLAYOUTS: usize = 2_000;
 /// Playouts are given at least this long, so that an ordinary game's order does not depend on the machine's speed.
 const LEAST_TIME: Duration = Duration::from_secs(1);
@@ -41,15 +48,6 @@ pub struct Hint {
 type Judged = Vec<(usize, Prospect, i64)>;
 
 impl Table {
-    /// A copy that is at its next decision and reports nothing, with the moves there.
-    fn at_decision(&self) -> Result<(Self, Moves), Error> {
-        let mut table = self.clone();
-        table.watch(Detail::None);
-        table.advance()?;
-        let moves = table.legal_moves()?;
-        Ok((table, moves))
-    }
-
     /// A machine for search that has listed the next decision.
     fn listing_machine(&self) -> Result<Machine, Error> {
         let mut machine = self.machine.without_past();
@@ -57,48 +55,64 @@ impl Table {
         Ok(machine)
     }
 
-    /// The move that a Monte Carlo search picks at the next decision. It sees only what the deciding player may.
-    pub fn bot_move(&self, playouts: usize, dice: &mut Dice) -> Result<Option<Move>, Error> {
-        let (table, legal) = self.at_decision()?;
-        let ranked = monte_carlo::rank(&table.shared, &table.listing_machine()?, playouts, None, &mut dice.0);
-        Ok(ranked.first().map(|&best| table.speller(&legal).spell(legal.get(best))))
-    }
-
     /// Judges the moves at the next decision, in about `budget`.
     ///
-    /// With one player it asks the [`Solver`], which sees hidden cards. With two who both see every card
-    /// it searches for forced wins. Otherwise it only orders the moves, as a bot in that seat would.
+    /// With one player it asks the [`Solver`]. That sees hidden cards, unless the table has a viewer: then it is asked
+    /// about deals that the viewer cannot tell from this one, and only orders the moves. With two who both see
+    /// everything it searches for forced wins. Otherwise it orders the moves as a bot in that seat would.
+    ///
+    /// A viewer is told nothing at another player's decision.
     pub fn hint(&self, budget: Duration) -> Result<Hint, Error> {
         let ((table, legal), deadline) =
             (self.at_decision()?, Instant::now() + budget.min(Duration::from_secs(1 << 24)));
-        let (rules, machine) = (&table.shared.rules, table.listing_machine()?);
-        let open = || {
-            (0..machine.state.card_count() as u32)
-                .all(|card| (0..2).all(|seat| !monte_carlo::is_hidden(rules, &machine.state, card, Some(seat))))
-        };
+        let (rules, state, seat) = (&table.shared.rules, &table.machine.state, Seat(table.decider()));
+        if legal.is_empty() || !self.view().is_of(seat) {
+            return Ok(Hint { moves: Vec::new(), hopeless: state.winners().is_empty() && state.ending().is_some() });
+        }
+        let is_open = |seat: usize| table.is_open_to(Seat(Some(seat)));
+        let until = Some(deadline.max(Instant::now() + LEAST_TIME));
+        let ranked = || table.clone().ranked(PLAYOUTS, until, &mut Dice::of(&table));
         let mut judged = match rules.zones.players() {
-            _ if legal.is_empty() => Vec::new(),
-            0 | 1 => table.judge_alone(&legal, deadline)?,
+            0 | 1 if self.viewer().is_none() || is_open(0) => table.judge_alone(&legal, deadline)?,
+            2 if is_open(0) && is_open(1) => table.judge_duel(&legal, &ranked()?, deadline)?,
             players => {
-                let until = Some(deadline.max(Instant::now() + LEAST_TIME));
-                let ranked = monte_carlo::rank(&table.shared, &machine, PLAYOUTS, until, &mut Dice::of(&table).0);
-                let mut judged: Judged = ranked.into_iter().map(|number| (number, Prospect::Unknown, 0)).collect();
-                if players == 2 && open() {
-                    table.judge_duel(&legal, &mut judged, deadline)?;
+                let mut moves = ranked()?;
+                if players == 1 {
+                    let votes = table.clone().votes_of_solver(deadline)?;
+                    moves.sort_by_key(|legal| Reverse(votes.iter().filter(|vote| *vote == legal).count()));
                 }
-                judged
+                return Ok(Hint {
+                    moves: moves.into_iter().map(|legal| (legal, Prospect::Unknown)).collect(),
+                    hopeless: false,
+                });
             }
         };
         judged.sort_by_key(|&(_, prospect, order)| (prospect, order));
         let speller = table.speller(&legal);
         let moves: Vec<_> =
             judged.into_iter().map(|(number, prospect, _)| (speller.spell(legal.get(number)), prospect)).collect();
-        let hopeless = if moves.is_empty() {
-            machine.state.winners().is_empty() && machine.state.ending().is_some()
-        } else {
-            moves[0].1 == Prospect::Losing
+        Ok(Hint { hopeless: moves[0].1 == Prospect::Losing, moves })
+    }
+
+    /// Whether a seat sees all that there is to know.
+    fn is_open_to(&self, seat: Seat) -> bool {
+        let (rules, state) = (&self.shared.rules, &self.machine.state);
+        let keeps_secrets = state.waiting().is_some_and(|head| self.program().keeps_secrets(head));
+        let memory = Memory::new(seat, rules, state);
+        !keeps_secrets && !View::new(rules, state, Some(&memory)).has_secrets()
+    }
+
+    /// The first move of a win in each of a few worlds.
+    fn votes_of_solver(self, deadline: Instant) -> Result<Vec<Move>, Error> {
+        let (solver, mut dice, budget) =
+            (Solver::new(&self)?, Dice::of(&self), Budget { states: STATES_A_WORLD, ..Budget::default() });
+        let (moves, worlds) = self.worlds_and_moves(SOLVED_WORLDS, &mut dice)?;
+        let vote = |(mut world, meanings): (Self, WorldMoves)| {
+            let solution = solver.solve(&world, budget, &Pulse::new()).ok()?;
+            let (_, first, _) = world.read_move(solution.moves.first()?, true).ok()?;
+            Some(moves[meanings.iter().position(|words| words.as_ref() == Some(&first))?].clone())
         };
-        Ok(Hint { moves, hopeless })
+        Ok(worlds.into_iter().take_while(|_| Instant::now() < deadline + LEAST_TIME).filter_map(vote).collect())
     }
 
     /// Solves the position in half the time, and then what follows each other move. Shorter wins come first.
@@ -133,8 +147,11 @@ impl Table {
     }
 
     /// Looks one move deeper at a time. Quick wins come first, and quick losses last.
-    fn judge_duel(&self, legal: &Moves, judged: &mut Judged, deadline: Instant) -> Result<(), Error> {
-        let seat = self.decider().unwrap_or(0);
+    fn judge_duel(&self, legal: &Moves, ranked: &[Move], deadline: Instant) -> Result<Judged, Error> {
+        let (seat, speller) = (self.decider().unwrap_or(0), self.speller(legal));
+        let numbers: Map<Vec<String>, usize> =
+            legal.iter().map(|played| speller.spell(played).words).zip(0..).collect();
+        let mut judged: Judged = ranked.iter().map(|played| (numbers[&played.words], Prospect::Unknown, 0)).collect();
         let mut duel = Duel {
             program: self.program(),
             machine: self.listing_machine()?,
@@ -161,6 +178,6 @@ impl Table {
                 }
             }
         }
-        Ok(())
+        Ok(judged)
     }
 }

@@ -53,7 +53,7 @@ fn live_holders(rules: &Rules) -> (Vec<Holder>, Vec<(usize, usize)>) {
     while live.len() != std::mem::replace(&mut count, live.len()) {
         for plan in &plans {
             let matters = match plan.action {
-                Action::Say { .. } => false,
+                Action::Say { .. } | Action::Show { .. } => false,
                 Action::Set { variable, .. } => live.contains(&Holder::Variable(variable)),
                 Action::Score { .. } => live.contains(&Holder::Score(0)),
                 _ => true,
@@ -179,6 +179,7 @@ impl Keys {
                 | Change::Trick
                 | Change::Dropped { .. }
                 | Change::End
+                | Change::Told
                 | Change::Wait
                 | Change::Step { .. } => continue,
             };

@@ -1,6 +1,7 @@
 //! Exploring, simulating and solving any table. Nothing here knows a game.
 
 mod best_first;
+mod bot;
 mod deals;
 mod duel;
 mod endings;
@@ -18,6 +19,7 @@ mod solve;
 mod solver;
 mod statistics;
 mod walker;
+mod worlds;
 
 pub use deals::{Dealt, Difficulty};
 pub use endings::{DeadEnd, Endings};

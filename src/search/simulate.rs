@@ -4,13 +4,17 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::{Distribution, Pulse, Seat, Share, Statistics, monte_carlo};
+use super::{
+    Distribution, Pulse, Seat, Share, Statistics, bot, monte_carlo,
+    worlds::{Witness, take_step},
+};
 use crate::{
     check::Ending,
-    engine::{Shared, Table},
+    engine::Table,
     model::{Error, Map},
-    run::{Faulted, Machine},
-    state::Stream,
+    run::{Faulted, Machine, Moves, Program, Taken},
+    state::{State, Stream},
+    view::{self, hides_anything},
 };
 
 /// How to play many games from one table.
@@ -57,6 +61,17 @@ fn count(counts: &mut Vec<u64>, value: usize, times: u64) {
 }
 
 impl Tally {
+    fn add_game(&mut self, state: &State, moves: u64) {
+        self.games += 1;
+        self.stuck += u64::from(state.ending() == Some(Ending::Stuck));
+        self.unfinished += u64::from(!state.is_over());
+        count(&mut self.moves, moves as usize, 1);
+        state.winners().iter().for_each(|&seat| count(&mut self.wins, seat as usize, 1));
+        for (seat, scores) in self.scores.iter_mut().enumerate() {
+            *scores.entry(state.pool.as_float(state.score(seat)).to_bits()).or_default() += 1;
+        }
+    }
+
     fn add(mut self, other: Self) -> Self {
         (self.games, self.stuck, self.unfinished) =
             (self.games + other.games, self.stuck + other.stuck, self.unfinished + other.unfinished);
@@ -84,8 +99,12 @@ impl Table {
     /// ```
     pub fn simulate(&self, simulation: &Simulation, pulse: &Pulse) -> Result<Statistics, Error> {
         let bots: Vec<usize> = simulation.bots.iter().map(|name| self.seat(name)).collect::<Result<_, _>>()?;
-        let (mut start, batch) = (self.machine_for(&self.shared.play)?, if bots.is_empty() { 256 } else { 1 });
-        start.state.set_recording(false);
+        let seats: Vec<_> =
+            bots.iter().map(|&seat| view::Seat(Some(seat))).filter(|_| hides_anything(&self.shared.rules)).collect();
+        let (mut start, witnesses) =
+            if seats.is_empty() { (self.machine_for(&self.shared.play)?, Vec::new()) } else { self.witnessed(&seats)? };
+        let batch = if bots.is_empty() { 256 } else { 1 };
+        start.state.set_recording(!bots.is_empty());
         start.collects_in_passing = true;
         let empty = || Tally { scores: vec![Map::default(); self.shared.rules.zones.players()], ..Tally::default() };
         let play_batch = |number: u64| {
@@ -93,8 +112,14 @@ impl Table {
             for game in (number * batch..simulation.games).take(batch as usize).take_while(|_| !pulse.is_stopped()) {
                 machine.state.start_from(&start.state);
                 machine.state.seed = start.state.seed.wrapping_add(game);
-                let played = play_game(&self.shared, &mut machine, simulation, &bots, self.steps_taken(), &mut tally);
-                played.map_err(|fault| {
+                let (program, mut dice) =
+                    (&self.shared.play.program, Stream::aside(machine.state.seed, self.steps_taken()));
+                let played = if bots.is_empty() {
+                    play_at_random(program, &mut machine, simulation, &mut dice, &mut tally)
+                } else {
+                    play_with_bots(program, &mut machine, simulation, (&bots, witnesses.clone()), &mut dice, &mut tally)
+                };
+                played.map(|moves| tally.add_game(&machine.state, moves)).map_err(|fault| {
                     self.error_on(&machine, *fault).during(format_args!("with seed {}", machine.state.seed))
                 })?;
             }
@@ -145,31 +170,58 @@ impl Table {
     }
 }
 
-fn play_game(
-    shared: &Shared,
+/// Plays a game, and says how many moves it took.
+fn play_at_random(
+    program: &Program,
     machine: &mut Machine,
     simulation: &Simulation,
-    bots: &[usize],
-    steps_taken: u64,
+    dice: &mut Stream,
     tally: &mut Tally,
-) -> Faulted<()> {
-    let (program, mut dice) = (&shared.play.program, Stream::aside(machine.state.seed, steps_taken));
-    let choose = |machine: &Machine| {
-        count(&mut tally.choices, machine.move_count(), 1);
-        if !bots.is_empty() && machine.decider().is_some_and(|seat| bots.contains(&seat)) {
-            return monte_carlo::rank(shared, machine, simulation.playouts, None, &mut dice)[0];
-        }
-        dice.below(machine.move_count())
-    };
+) -> Faulted<u64> {
     program.advance(machine)?;
-    let (played, state) = (monte_carlo::play_out(program, machine, simulation.max_moves, choose)?, &machine.state);
-    tally.games += 1;
-    tally.stuck += u64::from(state.ending() == Some(Ending::Stuck));
-    tally.unfinished += u64::from(!state.is_over());
-    count(&mut tally.moves, played as usize, 1);
-    state.winners().iter().for_each(|&seat| count(&mut tally.wins, seat as usize, 1));
-    for (seat, scores) in tally.scores.iter_mut().enumerate() {
-        *scores.entry(state.pool.as_float(state.score(seat)).to_bits()).or_default() += 1;
+    monte_carlo::play_out(program, machine, simulation.max_moves, |machine| {
+        count(&mut tally.choices, machine.move_count(), 1);
+        dice.below(machine.move_count())
+    })
+}
+
+/// The same a step at a time, so that the bots can follow it. They have witnesses if the table hides anything.
+fn play_with_bots(
+    program: &Program,
+    machine: &mut Machine,
+    simulation: &Simulation,
+    (bots, mut witnesses): (&[usize], Vec<Witness>),
+    dice: &mut Stream,
+    tally: &mut Tally,
+) -> Faulted<u64> {
+    let (mut played, mut automatic) = (0, 0);
+    while !machine.state.is_over() {
+        machine.state.forget();
+        if machine.has_litter() {
+            machine.collect(std::iter::empty());
+        }
+        if take_step(program, machine, None, &mut witnesses)? == Taken::Step {
+            automatic += 1;
+            machine.check_steps_without_decision(automatic)?;
+            continue;
+        } else if played == simulation.max_moves {
+            break;
+        }
+        count(&mut tally.choices, machine.move_count(), 1);
+        let (moves, chosen) = match bots.iter().position(|&seat| Some(seat) == machine.decider()) {
+            Some(bot) => {
+                let (listing, ranked) =
+                    bot::search(program, machine, witnesses.get_mut(bot), (simulation.playouts, None), dice)?;
+                (listing.moves, ranked[0])
+            }
+            None => {
+                let mut moves = Moves::default();
+                machine.list_moves(&mut moves);
+                (moves, dice.below(machine.move_count()))
+            }
+        };
+        take_step(program, machine, Some(moves.get(chosen)), &mut witnesses)?;
+        (played, automatic) = (played + 1, 0);
     }
-    Ok(())
+    Ok(played)
 }

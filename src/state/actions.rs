@@ -64,7 +64,7 @@ impl State {
     #[inline(always)]
     pub fn route_card(&mut self, card: u32, to: usize, spot: Spot, route: Route) {
         if let Some(up) = route.face_up {
-            self.face(card, up);
+            self.face_in_passing(card, up);
         }
         self.move_card(card, to as u32, spot);
     }
@@ -77,10 +77,27 @@ impl State {
         }
     }
 
+    /// Turns a card that is on its way elsewhere.
+    #[inline]
+    pub fn face_in_passing(&mut self, card: u32, up: bool) {
+        if self.is_face_down(card) == up {
+            self.face(card, up);
+            if let Some(Event::Flipped { in_passing, .. }) = self.events.as_mut().and_then(|events| events.last_mut()) {
+                *in_passing = true;
+            }
+        }
+    }
+
+    /// Notes that players are being shown or told something.
+    #[inline]
+    pub fn inform(&mut self) {
+        self.record(Change::Told);
+    }
+
     /// Takes a card off the table. It leaves face up, with its counters as they started.
     #[inline]
     pub fn destroy(&mut self, card: u32) {
-        self.face(card, true);
+        self.face_in_passing(card, true);
         self.reset_counters_of(card);
         self.move_card(card, NOWHERE, Spot::TOP);
     }
@@ -132,10 +149,16 @@ impl State {
     /// The party takes the counterparty's cards. The house is no zone.
     #[inline]
     pub fn trick(&mut self, party: Option<usize>, counterparty: Option<usize>, moves: bool) {
-        self.tell(|state| Event::Tricked { party, counterparty, cards: state.definitions_of(counterparty), moves });
-        // The trick is told as one event.
-        let events = self.events.take();
+        let start = self.events().len();
+        self.tell(|state| Event::Tricked {
+            party,
+            counterparty,
+            cards: state.definitions_of(counterparty),
+            moves,
+            parts: 0,
+        });
         if let (None, Some(zone)) = (party, counterparty) {
+            self.tell(|state| Event::Shown { cards: state.cards(zone).collect(), audience: None, by_place: true });
             let mut house = std::mem::take(&mut self.position.house);
             house.make_trick(self.cards(zone).map(|card| self.definition(card)));
             self.position.house = house;
@@ -155,7 +178,11 @@ impl State {
             (Some(to), None) => self.copy(counterparty, to),
             (None, None) => {}
         }
-        self.events = events;
+        if let Some([Event::Tricked { parts, .. }, later @ ..]) =
+            self.events.as_mut().map(|events| &mut events[start..])
+        {
+            *parts = later.len();
+        }
     }
 
     fn definitions_of(&self, zone: Option<usize>) -> Vec<u32> {
@@ -168,8 +195,9 @@ impl State {
     /// Puts copies of a zone's cards, or of the house's, on top of a zone.
     fn copy(&mut self, from: Option<usize>, to: usize) {
         let (is_ordered, before) = (self.keeping(to) == Keeping::Ordered, self.card_count());
-        let add = |state: &mut Self, definition: u32| {
+        let add = |state: &mut Self, definition: u32, model: Option<u32>| {
             let card = state.create(definition);
+            state.tell(|_| Event::Created { card, model, face_up: true });
             let (from, spot) = state.carry(card, to as u32, Spot::TOP);
             if !is_ordered {
                 state.record(Change::Card { card, from, spot });
@@ -179,11 +207,11 @@ impl State {
             Some(zone) => {
                 let mut next = self.bottom(zone);
                 while let Some(card) = next {
-                    add(self, self.definition(card));
+                    add(self, self.definition(card), Some(card));
                     next = self.upon(card);
                 }
             }
-            None => self.definitions_of(None).into_iter().for_each(|definition| add(self, definition)),
+            None => self.definitions_of(None).into_iter().for_each(|definition| add(self, definition, None)),
         }
         if is_ordered && self.card_count() > before {
             self.record(Change::Copies { zone: to as u32, count: (self.card_count() - before) as u32 });
@@ -241,6 +269,19 @@ impl State {
         self.position.waiting = None;
         self.position.stack.clear();
         self.position.words[Word::Again as usize..=Word::Calls as usize].fill(Value(0));
+    }
+
+    /// Takes every card off the table, as it would be were it new, and forgets how many picks there have been. Nothing
+    /// is recorded.
+    pub fn clear_table(&mut self) {
+        for card in 0..self.card_count() as u32 {
+            self.carry(card, NOWHERE, Spot::TOP);
+            self.open_counters_of(card);
+            if self.is_face_down(card) {
+                self.turn_over(card);
+            }
+        }
+        self.position.words[Word::Picks as usize] = Value(0);
     }
 
     /// Sets how many random numbers have been used, in a table that is being read.

@@ -43,6 +43,8 @@ pub enum Change {
         kept: u32,
     },
     End,
+    /// Some players were shown or told something. There is nothing to undo, but a step ends before its next decision.
+    Told,
     /// Closes the changes of a step after which the plan waited.
     Wait,
     /// Closes the changes of a step from the card at `index` to that at `next`, with how many of the

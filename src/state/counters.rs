@@ -14,6 +14,12 @@ impl State {
         &self.position.words[self.layout.word_of(Holder::CardCounter { card, slot: 0 })..][..self.layout.slots()]
     }
 
+    /// The variable of a card's counter.
+    #[inline]
+    pub fn card_counter(&self, slot: usize) -> usize {
+        self.card_counters[slot]
+    }
+
     /// What a card's counter starts as.
     #[inline]
     pub fn opening_of(&self, slot: usize) -> Value {
@@ -47,8 +53,21 @@ impl State {
         }
     }
 
-    /// The words of every variable, score and counter.
-    pub fn holder_words(&self) -> impl Iterator<Item = usize> + use<> {
+    /// Every variable, score and counter.
+    pub fn holders<'r>(&self, rules: &'r Rules) -> impl Iterator<Item = Holder> + use<'r> {
+        let (slots, cards) = (self.layout.slots(), 0..self.card_count() as u32);
+        let of_piles =
+            rules.pile_counters().flat_map(|(_, piles, start)| (start..start + piles.len()).map(Holder::PileCounter));
+        let of_cards = cards.flat_map(move |card| (0..slots).map(move |slot| Holder::CardCounter { card, slot }));
+        (0..rules.variables.len())
+            .map(Holder::Variable)
+            .chain((0..rules.zones.players()).map(Holder::Score))
+            .chain(of_piles)
+            .chain(of_cards)
+    }
+
+    /// Their words, and those that stand for missing ones.
+    pub(super) fn holder_words(&self) -> impl Iterator<Item = usize> + use<> {
         let layout = self.layout;
         let cards = 0..if layout.slots() == 0 { 0 } else { self.card_count() as u32 };
         let of_card =

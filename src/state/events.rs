@@ -24,11 +24,21 @@ pub enum Event {
         card: u32,
         place: Option<Place>,
         face_up: bool,
+        /// Whether it was turned on its way elsewhere, so that nobody saw it here.
+        in_passing: bool,
+    },
+    /// A card was made, and is about to be laid. It has a model if it is a copy of whatever that is.
+    Created {
+        card: u32,
+        model: Option<u32>,
+        face_up: bool,
     },
     /// For each old position, where its card lies now.
     Shuffled {
         zone: u32,
         was: Vec<u32>,
+        /// From the bottom up, as they lie now.
+        cards: Vec<u32>,
         draws: Value,
     },
     /// With where the card lay, if it is a card's counter.
@@ -54,17 +64,37 @@ pub enum Event {
         counterparty: Option<usize>,
         cards: Vec<u32>,
         moves: bool,
+        /// How many of the events that follow are its parts.
+        parts: usize,
     },
     Untricked(Vec<u32>),
     /// A plan gave up its tricks by going back.
     Dropped,
-    Said(Vec<Value>),
+    Said {
+        values: Vec<Value>,
+        audience: Audience,
+    },
+    Shown {
+        cards: Vec<u32>,
+        audience: Audience,
+        /// Whether they were given by their places, rather than picked out for what they are.
+        by_place: bool,
+    },
+    Told,
 }
+
+/// Some seats; or with none, everyone.
+pub type Audience = Option<Vec<usize>>;
 
 impl State {
     /// Starts or stops keeping events.
     pub fn watch(&mut self, watching: bool) {
         self.events = watching.then(|| self.events.take().unwrap_or_default());
+    }
+
+    #[inline]
+    pub fn is_watched(&self) -> bool {
+        self.events.is_some()
     }
 
     pub fn events(&self) -> &[Event] {
@@ -112,15 +142,22 @@ impl State {
                 self.moved(lowest, count, NOWHERE, None, false)
             }
             Change::Flip { card } => {
-                Event::Flipped { card, place: self.place(card), face_up: !self.is_face_down(card) }
+                Event::Flipped { card, place: self.place(card), face_up: !self.is_face_down(card), in_passing: false }
             }
             Change::Shuffle { zone, draws } => {
-                let now: Map<u32, u32> = self.cards(zone as usize).zip(0..).collect();
-                Event::Shuffled { zone, was: self.last_kept(now.len()).iter().map(|card| now[card]).collect(), draws }
+                let cards: Vec<u32> = self.cards(zone as usize).collect();
+                let now: Map<u32, u32> = cards.iter().copied().zip(0..).collect();
+                Event::Shuffled {
+                    zone,
+                    was: self.last_kept(now.len()).iter().map(|card| now[card]).collect(),
+                    cards,
+                    draws,
+                }
             }
             Change::Trick => Event::Untricked(self.house().last_trick().to_vec()),
             Change::Dropped { .. } => Event::Dropped,
             Change::End => Event::Ended,
+            Change::Told => Event::Told,
             Change::Wait => Event::Waited { tricks: self.house().tricks_made() },
             Change::Step { index, next, kept } => {
                 Event::Stepped { index, next, stretch: self.last_kept(kept as usize).to_vec() }

@@ -263,6 +263,12 @@ impl State {
         card as u32
     }
 
+    /// Makes a created card, which lies nowhere, a copy of another definition.
+    pub fn redefine(&mut self, card: u32, definition: u32) {
+        debug_assert!(self.layout.grows && self.zone_of(card).is_none());
+        self.links().card(card)[CardWord::Definition as usize] = Value(definition.into());
+    }
+
     /// Forgets a copy that has left the table, if it is the latest that the trail made.
     pub(super) fn release(&mut self, card: u32) {
         if card as usize + 1 == self.card_count() && card as usize >= self.permanent {

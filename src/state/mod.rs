@@ -20,7 +20,7 @@ use std::sync::Arc;
 
 pub use board::Place;
 pub use change::Change;
-pub use events::Event;
+pub use events::{Audience, Event, Passage};
 pub use house::{CLOSE, House, OPEN};
 pub use layout::{CardWord, Holder, Keeping, Layout, Word, ZoneWord};
 pub use links::Spot;
@@ -100,6 +100,8 @@ pub struct State {
     recording: bool,
     /// What has happened, when someone is watching.
     events: Option<Vec<Event>>,
+    /// Whether no two copies are twins, so that each gives its own moves.
+    pub tells_copies_apart: bool,
     pub pool: Pool,
     pub seed: u64,
     pub deal: Option<Arc<Deal>>,
@@ -124,6 +126,7 @@ impl State {
             kept: Vec::new(),
             recording: true,
             events: None,
+            tells_copies_apart: false,
             pool: rules.pool.clone(),
             seed: 0,
             deal: None,

@@ -188,7 +188,7 @@ impl State {
                 }
             }
             Change::Flip { card } => self.turn_over(card),
-            Change::Wait => {}
+            Change::Wait | Change::Told => {}
             Change::Step { index, next, .. } if next == index => {}
             _ => self.undo_rare(change),
         }
@@ -221,7 +221,9 @@ impl State {
                 self.position.ending = None;
                 self.position.winners.clear();
             }
-            Change::Set { .. } | Change::Card { .. } | Change::Flip { .. } | Change::Wait => self.undo(change),
+            Change::Set { .. } | Change::Card { .. } | Change::Flip { .. } | Change::Wait | Change::Told => {
+                self.undo(change)
+            }
         }
     }
 

@@ -31,7 +31,9 @@ pub struct Twins {
 impl Twins {
     #[inline]
     pub fn of(state: &State) -> Self {
-        if state.pointers.slots.is_empty() && state.pointers.places.is_empty() {
+        if state.tells_copies_apart {
+            Self { held: (0..state.card_count() as u32).collect() }
+        } else if state.pointers.slots.is_empty() && state.pointers.places.is_empty() {
             Self::default()
         } else {
             Self::with_pointers(state)

@@ -4,7 +4,7 @@ use super::{Form, Json, Plans, comments::Comments, outline::path_keys, read_tabl
 use crate::model::{Code, Error, Item, Map, Node, Problems, Shape, Span, Tree, with_deep_stack};
 
 /// Keys that say nothing when they are false, and that the text form then leaves out.
-pub const FLAGS: [&str; 6] = ["upTo", "fromBottom", "toBottom", "oneByOne", "sorted", "fixed"];
+pub const FLAGS: [&str; 7] = ["secretly", "upTo", "fromBottom", "toBottom", "oneByOne", "sorted", "fixed"];
 
 /// Lays out a table, written in the form `from`, in the form `to`, and keeps its comments.
 ///

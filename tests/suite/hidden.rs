@@ -29,7 +29,7 @@ fn deals_that_differ_only_in_hidden_cards_look_the_same() {
         card peek {
           peeked = top(stock)
           group = stack(bottom(bob))
-          if top(stock).number > 0 and peeked.number > 0 { say peeked, group }
+          if top(stock).number > 0 and peeked.number > 0 { say count(group) to bob }
           if exists(group) { exchange top(bob) with top(row); turn top(bob) face up; turn top(row) face down }
           (aside[bob]) tricks bob
         }

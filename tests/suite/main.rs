@@ -16,6 +16,7 @@ mod formats;
 mod forms;
 mod generate;
 mod hidden;
+mod knowledge;
 mod limits;
 mod lints;
 mod manual;

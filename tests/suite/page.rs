@@ -66,7 +66,7 @@ fn assert_replays(data: &Value, mut table: Table, run: &Run) {
     let mut lists = vec![Vec::new(); piles.len() + 2];
     let spell = |&item: &usize| match item {
         0..4 => ["?", "[", "]"][item].to_owned(),
-        _ => format!("{} {}", data["cards"][item / 2 - 2]["label"].as_str().unwrap(), item % 2 == 1),
+        _ => format!("{} {}", data["cards"][item / 4 - 1]["label"].as_str().unwrap(), item % 4),
     };
     let mut compare = |table: &mut Table| {
         let frame = frames.next().unwrap();
@@ -75,7 +75,7 @@ fn assert_replays(data: &Value, mut table: Table, run: &Run) {
             lists[number(&edit[0])].splice(at..at + number(&edit[2]), items);
         }
         let house = table.house().map(|item| match item {
-            HouseItem::Card(card) | HouseItem::Current(card) => format!("{} false", card.label()),
+            HouseItem::Card(card) | HouseItem::Current(card) => format!("{} 0", card.label()),
             HouseItem::Open => "[".into(),
             HouseItem::Close => "]".into(),
         });
@@ -87,7 +87,9 @@ fn assert_replays(data: &Value, mut table: Table, run: &Run) {
         assert_eq!(Vec::from_iter(recorded), Vec::from_iter(values), "{frame}");
         for pile in &piles {
             let cards = table.zone(pile["name"].as_str().unwrap()).unwrap().cards();
-            let cards = cards.map(|(card, down)| card.map_or("?".into(), |card| format!("{} {down}", card.label())));
+            let look = |card: coupes::Card<'_>, down: bool| if card.is_remembered() { 2 } else { u8::from(down) };
+            let cards = cards
+                .map(|(card, down)| card.map_or("?".into(), |card| format!("{} {}", card.label(), look(card, down))));
             let recorded = lists[number(&pile["list"])].iter().map(spell);
             assert_eq!(Vec::from_iter(recorded), Vec::from_iter(cards), "{pile} after {frame}");
         }

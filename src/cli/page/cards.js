@@ -5,7 +5,7 @@ const [HIDDEN, OPEN, CLOSE, FIRST_CARD] = [0, 1, 2, 4];
 const MOST_FANNED = 60;
 const HOUSE_WINDOW = 40;
 
-const faceOf = (item) => data.cards[(item - FIRST_CARD) >> 1];
+const faceOf = (item) => data.cards[(item - FIRST_CARD) >> 2];
 const isLong = (words) => /[^\s-]{7}|.{22}/u.test(words);
 
 // A label as the parts of a card: what its corner shows, then a large sign or some words.
@@ -29,11 +29,12 @@ function drawCard(item) {
     pip && element("span", /\p{So}/u.test(pip) ? "pip" : "pip letters", pip),
     words && element("span", isLong(words) ? "words long" : "words", words),
   );
-  const faceDown = item % 2 === 1;
+  const [faceDown, remembered] = [item % 4 === 1, item % 4 === 2];
+  card.classList.toggle("remembered", remembered);
   card.classList.toggle("back", faceDown);
   card.classList.toggle("planned", "plan" in face && !faceDown);
   if (face.colour && !faceDown) card.dataset.colour = face.colour;
-  card.title = face.label;
+  card.title = remembered ? `${face.label} (remembered)` : face.label;
   card.dataset.item = item;
   return card;
 }

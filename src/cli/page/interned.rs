@@ -8,7 +8,8 @@ use coupes::{Card, Effect, Explanation, HouseItem, Place, printable};
 use indexmap::IndexSet;
 use serde::{Serialize, Serializer};
 
-/// An item of a list is one of these three, or a card: `FIRST_CARD + 2 * number`, plus 1 if it is face down.
+/// An item of a list is one of these three, or a card: `FIRST_CARD + 4 * number`, plus 1 if it is face down, or 2
+/// if it is remembered.
 const HIDDEN: u32 = 0;
 const OPEN: u32 = 1;
 const CLOSE: u32 = 2;
@@ -59,7 +60,7 @@ impl Interned {
         if let Some(&item) = self.numbers.get(&key) {
             return item;
         }
-        let item = FIRST_CARD + 2 * self.cards.len() as u32;
+        let item = FIRST_CARD + 4 * self.cards.len() as u32;
         let plan = card.plan(PLAN_WIDTH).map(|plan| self.line("plan", plan));
         self.cards.push(Face {
             label: card.label(),
@@ -73,7 +74,7 @@ impl Interned {
     }
 
     pub fn laid(&mut self, (card, face_down): (Option<Card<'_>>, bool)) -> u32 {
-        card.map_or(HIDDEN, |card| self.card(card) + u32::from(face_down))
+        card.map_or(HIDDEN, |card| self.card(card) + if card.is_remembered() { 2 } else { u32::from(face_down) })
     }
 
     pub fn house_item(&mut self, item: HouseItem<'_>) -> u32 {
@@ -92,7 +93,7 @@ impl Interned {
         let kind = match effect {
             Effect::Trick { .. } => "made",
             Effect::Untrick { .. } => "undone",
-            Effect::Say { .. } => "said",
+            Effect::Say { .. } | Effect::Whisper { .. } | Effect::Show { .. } => "said",
             Effect::End { .. } => "ended",
             _ => "did",
         };

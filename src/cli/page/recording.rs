@@ -209,11 +209,11 @@ impl Recording {
     fn end(&mut self, table: &mut Table) {
         // A mistake in the next step is not this run's.
         if let Ok(Some(decision)) = table.decision() {
-            let open = table.viewer().is_none() || table.viewer() == decision.player.as_deref();
             let waiting = decision.player.map_or("a move is needed".into(), |player| text(&player) + " to play");
             self.ending = vec![self.interned.line("ended", waiting)];
-            let moves = if open { &decision.moves[..] } else { &[] };
-            let lines = self.some_lines(moves, |interned, legal| interned.line("legal", text(&legal.to_string())));
+
+            let lines =
+                self.some_lines(&decision.moves, |interned, legal| interned.line("legal", text(&legal.to_string())));
             self.ending.extend(lines);
         } else if let Some(outcome) = table.outcome() {
             self.ending = vec![self.interned.line("ended", outcome.to_string())];

@@ -15,6 +15,8 @@ pub enum Face {
     Up {
         label: String,
         ink: Color,
+        /// Whether it is out of sight, and shown from memory.
+        is_remembered: bool,
     },
     /// A back, with how many cards it stands for if that is several.
     Down(usize),
@@ -24,8 +26,12 @@ pub enum Face {
 
 impl Face {
     pub fn of((card, is_face_down): (Option<Card<'_>>, bool)) -> Self {
-        card.filter(|_| !is_face_down)
-            .map_or(Self::Down(1), |card| Self::Up { label: card.label(), ink: theme::ink(card.colour()) })
+        let up = |card: Card<'_>| Self::Up {
+            label: card.label(),
+            ink: theme::ink(card.colour()),
+            is_remembered: card.is_remembered(),
+        };
+        card.filter(|card| !is_face_down || card.is_remembered()).map_or(Self::Down(1), up)
     }
 
     pub fn label(&self) -> &str {
@@ -104,10 +110,16 @@ impl Drawing<'_> {
     }
 
     fn draw_outline(&self, buffer: &mut Buffer, paper: Style) {
-        let filling = if matches!(self.face, Face::Down(_)) { "░" } else { " " };
+        let filling = match self.face {
+            Face::Down(_) | Face::Up { is_remembered: true, .. } => "░",
+            Face::Up { .. } | Face::Space => " ",
+        };
+        let is_remembered = matches!(self.face, Face::Up { is_remembered: true, .. });
         for down in 0..self.shown.height {
             let (left, middle, right) = match down {
+                _ if self.area.height == 1 && is_remembered => ("‹", filling, "›"),
                 _ if self.area.height == 1 => ("[", filling, "]"),
+                0 if is_remembered => ("╭", "┄", "╮"),
                 0 => ("╭", "─", "╮"),
                 _ if down + 1 == self.area.height => ("╰", "─", "╯"),
                 _ => ("│", filling, "│"),

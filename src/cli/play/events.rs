@@ -181,7 +181,7 @@ impl App {
 
     fn card_at(&self, spot: &Spot) -> Option<Card<'_>> {
         let (card, is_face_down) = self.game.table().zone(&spot.zone)?.cards().nth(spot.card?)?;
-        card.filter(|_| !is_face_down)
+        card.filter(|card| !is_face_down || card.is_remembered())
     }
 
     /// What there is to say about a spot that no move starts from.

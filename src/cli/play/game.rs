@@ -234,9 +234,7 @@ impl Game {
             None => "no move stands out".into(),
         };
         self.hint = Some(hint);
-        let hides = self.table().zones().any(|zone| zone.cards().any(|(card, _)| card.is_none()));
-        let caveat = if hides && self.table().players().nth(1).is_none() { " (it sees hidden cards)" } else { "" };
-        Ok(format!("Hint{caveat}: {}", printable(&advice)))
+        Ok(format!("Hint: {}", printable(&advice)))
     }
 
     pub fn deal(&mut self, seed: u64) -> Result<(), Error> {

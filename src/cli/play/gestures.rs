@@ -109,6 +109,8 @@ fn gesture(table: &Table, trial: Option<&mut Table>, legal: &Move) -> Gesture {
             gesture.spots.push(spot);
         } else if table.zone(word).is_some() {
             gesture.spots.push(Spot::whole(word));
+        } else if let Some(spot) = find_place(table, word) {
+            gesture.spots.push(spot);
         }
     }
     // A pile that is named only to say where a card lies needs no pick of its own.
@@ -154,4 +156,10 @@ fn find_card(table: &Table, word: &str, likely: Option<&str>) -> Option<(Spot, S
             visible.filter(|(_, card)| card.id().map_or_else(|| card.label() == word, |id| id == word)).last()?;
         Some((Spot { zone: zone.name().to_owned(), card: Some(at) }, card.label()))
     })
+}
+
+/// The card that a word such as `bob[2]` gives by its place.
+fn find_place(table: &Table, word: &str) -> Option<Spot> {
+    let (zone, number) = word.strip_suffix(']')?.rsplit_once('[')?;
+    Some(Spot { zone: table.zone(zone)?.name().to_owned(), card: Some(number.parse::<usize>().ok()?.checked_sub(1)?) })
 }

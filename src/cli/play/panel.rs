@@ -133,7 +133,7 @@ fn told(step: &Step, is_alone: bool) -> Vec<Line<'static>> {
             Effect::Move { cards, .. } if cards.iter().all(|card| card == "?") => continue,
             Effect::Move { .. } if !std::mem::replace(&mut has_moved, true) => continue,
             Effect::Set { .. } | Effect::Score { .. } => continue,
-            Effect::Say { .. } => theme::GOOD,
+            Effect::Say { .. } | Effect::Whisper { .. } | Effect::Show { .. } => theme::GOOD,
             Effect::End { .. } => theme::KEY,
             _ => theme::FAINT,
         };

@@ -141,7 +141,7 @@ impl Painter<'_> {
             (None, None) => theme::SQUARES[shade % 2].fg(ink),
         };
         let (text, ink) = match &top {
-            Some((_, Face::Up { label, ink })) => (label.as_str(), style(*ink).add_modifier(Modifier::BOLD)),
+            Some((_, Face::Up { label, ink, .. })) => (label.as_str(), style(*ink).add_modifier(Modifier::BOLD)),
             Some(_) => ("░░", style(theme::BLACK)),
             None => ("·", style(Color::Indexed(137))),
         };

@@ -32,7 +32,7 @@ const HELP: [(&str, &str); 17] = [
     ("→ ←", "one step forward, or back"),
     ("u r", "undo back to your last decision, or redo"),
     ("p", "run on, or pause"),
-    ("h", "hint: ✓ wins, ✗ loses; in a game for one it sees hidden cards"),
+    ("h", "hint: ✓ wins, ✗ loses, going only by what you know"),
     ("i", "the current card, its plan, and the last step's reasons"),
     ("page up, down", "scroll the plan and the reasons"),
     ("[ ]", "scroll a table that is too tall"),

@@ -97,7 +97,7 @@ fn change<'t>(terms: &mut Terms<'t, '_>, state: &State, event: &Event) -> Result
         Event::Flipped { place: Some(place), .. } => {
             ("flip", vec![("in", zone(place.zone as u32)), ("at", Json::number(place.position))])
         }
-        Event::Shuffled { zone: pile, ref was, draws } => {
+        Event::Shuffled { zone: pile, ref was, draws, .. } => {
             let was = Json::list(was.iter().map(Json::number));
             ("shuffle", vec![("in", zone(pile)), ("was", was), ("draws", Json::number(draws.0))])
         }
@@ -105,10 +105,10 @@ fn change<'t>(terms: &mut Terms<'t, '_>, state: &State, event: &Event) -> Result
             let (variable, pile) = match holder {
                 Holder::Variable(variable) => (variable, None),
                 Holder::PileCounter(counter) => {
-                    let (variable, pile) = names.pile_counter(counter);
+                    let (variable, pile) = rules.pile_counter(counter);
                     (variable, Some(pile))
                 }
-                Holder::CardCounter { slot, .. } => (names.card_counter(slot), place.map(|place| place.zone)),
+                Holder::CardCounter { slot, .. } => (state.card_counter(slot), place.map(|place| place.zone)),
                 Holder::Score(seat) => {
                     return tagged("score", vec![("player", zone(seat as u32)), ("was", terms.write(was)?)]);
                 }
@@ -127,7 +127,10 @@ fn change<'t>(terms: &mut Terms<'t, '_>, state: &State, event: &Event) -> Result
         | Event::Tricked { .. }
         | Event::Untricked(_)
         | Event::Dropped
-        | Event::Said(_) => return Ok(None),
+        | Event::Created { .. }
+        | Event::Said { .. }
+        | Event::Shown { .. }
+        | Event::Told => return Ok(None),
     };
     tagged(kind, members)
 }

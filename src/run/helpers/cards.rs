@@ -123,7 +123,7 @@ fn turn(state: &mut State, lowest: u32, count: usize, route: Route) {
     let mut next = Some(lowest);
     for _ in 0..count {
         let Some(card) = next else { break };
-        state.face(card, up);
+        state.face_in_passing(card, up);
         next = state.upon(card);
     }
 }

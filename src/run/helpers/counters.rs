@@ -50,6 +50,9 @@ pub fn set(machine: &mut Machine, variable: usize, index: Value, value: Value, s
 /// It is not asked in a table whose counters hold cards.
 pub fn has_twin_below(machine: &mut Machine, card: Value) -> bool {
     let (state, Some(card)) = (&machine.state, machine.state.as_card(card)) else { return false };
+    if state.tells_copies_apart {
+        return false;
+    }
     let mut lower = state.downward(state.beneath(card));
     let found = lower.by_ref().take(DEEPEST_TWIN).any(|other| Twins::default().are(state, card, other));
     let is_cut_short = !found && lower.next().is_some();

@@ -10,7 +10,7 @@ use crate::{
     check::{Arithmetic, Ending},
     model::{Code, Map, Set, Span, Tag, Value, limits},
     run::Machine,
-    state::{Deal, Event, Holder, Keeping, Word},
+    state::{Deal, Holder, Keeping, Word},
 };
 
 pub fn shuffle(machine: &mut Machine, pile: Value, span: Span) -> Option<()> {
@@ -27,11 +27,25 @@ pub fn shuffle(machine: &mut Machine, pile: Value, span: Span) -> Option<()> {
     order.extend(machine.state.linked_cards(pile));
     let settled = match machine.state.deal.clone().filter(|_| machine.state.word(Word::Draws) == Value(0)) {
         Some(deal) => stack_deck(machine, &deal, &mut order, span)?,
-        None => 0,
+        None => foresee(machine, &mut order),
     };
     machine.state.shuffle(pile, &mut order, settled);
     machine.spare_numbers = order;
     Some(())
+}
+
+/// Puts the cards in the order that is foreseen for this shuffle, if one is, and says how many that settles. Any that
+/// it does not name take the places of those that are not here.
+fn foresee(machine: &Machine, order: &mut [u32]) -> usize {
+    let is_this_one =
+        |(draws, cards): &&(Value, Vec<u32>)| *draws == machine.state.word(Word::Draws) && cards.len() == order.len();
+    let Some((_, wanted)) = machine.foreseen.iter().find(is_this_one) else { return 0 };
+    let (here, named): (Set<u32>, Set<u32>) = (order.iter().copied().collect(), wanted.iter().copied().collect());
+    let mut others: Vec<u32> = order.iter().copied().filter(|card| !named.contains(card)).collect();
+    for (place, &card) in order.iter_mut().zip(wanted) {
+        *place = if here.contains(&card) { card } else { others.pop().unwrap_or(card) };
+    }
+    order.len()
 }
 
 /// Puts a deal's cards on top of those to be shuffled, and says how many they are.
@@ -84,12 +98,6 @@ pub fn score(machine: &mut Machine, points: Value, player: Written, span: Span) 
         machine.state.set(Holder::Score(seat), total);
     }
     Some(())
-}
-
-pub fn say(machine: &mut Machine, count: usize) {
-    let start = machine.state.stack().len() - count;
-    machine.state.tell(|state| Event::Said(state.stack()[start..].to_vec()));
-    machine.state.stack_mut().truncate(start);
 }
 
 pub fn end(machine: &mut Machine, ending: Ending, named: Option<Value>, span: Span) {

@@ -7,6 +7,7 @@ mod effects;
 mod lists;
 mod numbers;
 mod probes;
+mod speech;
 mod subsets;
 mod texts;
 mod tokens;
@@ -198,8 +199,8 @@ pub fn callable(helper: Helper) -> Callable {
         Helper::Exchange => callable!(|machine, span, first, second| cards::exchange(machine, first, second, span)),
         Helper::Flip => callable!(|machine, span, list, up| cards::flip(machine, list, up == Value::TRUE, span)),
         Helper::Shuffle => callable!(|machine, span, zone| effects::shuffle(machine, zone, span)),
-        Helper::Create => callable!(|machine, span, card, to, up, to_span| {
-            tokens::create(machine, (card, span), (to, Span::unpack(to_span.0)), up == Value::TRUE)
+        Helper::Create => callable!(|machine, span, card, to, creation, to_span| {
+            tokens::create(machine, (card, span), (to, Span::unpack(to_span.0)), passed(creation))
         }),
         Helper::Destroy => callable!(|machine, span, cards| tokens::destroy(machine, cards, span)),
         Helper::Roll => callable!(|machine, _, count| machine.state.pick(count.index())),
@@ -211,7 +212,16 @@ pub fn callable(helper: Helper) -> Callable {
         Helper::Score => callable!(|machine, span, points, player, player_span| {
             effects::score(machine, points, (player, Span::unpack(player_span.0)), span)
         }),
-        Helper::Say => callable!(|machine, _, count| effects::say(machine, count.index())),
+        Helper::Inform => callable!(|machine, _| {
+            machine.state.inform();
+            machine.state.is_watched()
+        }),
+        Helper::Say => {
+            callable!(|machine, span, count, audience| speech::say(machine, count.index(), (audience, span)))
+        }
+        Helper::Show => callable!(|machine, span, cards, audience, audience_span, by_place| {
+            speech::show(machine, cards, (audience, Span::unpack(audience_span.0)), by_place == Value::TRUE, span)
+        }),
         Helper::End => callable!(|machine, span, ending, players, named| {
             effects::end(machine, passed(ending), (named == Value::TRUE).then_some(players), span)
         }),
@@ -227,6 +237,12 @@ pub fn callable(helper: Helper) -> Callable {
         Helper::Operand => callable!(|machine, span, value| probes::operand(machine, value, span)),
         Helper::Blame => callable!(|machine, span| machine.with_log(|log| log.current.blame = span)),
         Helper::Glimpse => callable!(|machine, _, value| probes::glimpse(machine, value)),
+        Helper::GlimpsePile => callable!(|machine, _, pile| probes::glimpse_pile(machine, pile)),
+        Helper::GlimpseCopies => callable!(|machine, _, card| probes::glimpse_copies(machine, card)),
+        Helper::GlimpseVariable => {
+            callable!(|machine, _, variable, index| probes::glimpse_variable(machine, variable.index(), index))
+        }
+        Helper::KeepSecret => callable!(|machine, _| probes::keep_secret(machine)),
         Helper::EndNote => callable!(|machine, span, holds, explained| {
             probes::end_note(machine, holds == Value::TRUE, explained == Value::TRUE, span)
         }),

@@ -5,12 +5,18 @@ use super::{
     lists::spread,
 };
 use crate::{
+    ir::Creation,
     model::{Code, Span, Tag, Value, limits},
     run::Machine,
-    state::Spot,
+    state::{Event, Spot},
 };
 
-pub fn create(machine: &mut Machine, (model, span): Written, to: Written, face_up: bool) -> Option<()> {
+pub fn create(
+    machine: &mut Machine,
+    (model, span): Written,
+    to: Written,
+    Creation { face_up, is_named }: Creation,
+) -> Option<()> {
     let to = zone(machine, to)?;
     let Some(definition) = machine.state.as_card(model).map(|card| machine.state.definition(card)) else {
         machine.mistyped(span, "a card", model);
@@ -28,6 +34,7 @@ pub fn create(machine: &mut Machine, (model, span): Written, to: Written, face_u
         return None;
     }
     let card = machine.state.create(definition);
+    machine.state.tell(|state| Event::Created { card, model: state.as_card(model).filter(|_| !is_named), face_up });
     machine.state.move_card(card, to as u32, Spot::TOP);
     machine.state.face(card, face_up);
     Some(())

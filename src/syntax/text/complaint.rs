@@ -26,13 +26,14 @@ const DECLARATIONS: [&str; 21] = [
     "description",
     "layout",
 ];
-const PLANS: [&str; 26] = [
+const PLANS: [&str; 27] = [
     "on",
     "gives",
     "tell",
     "create",
     "destroy",
     "pick",
+    "show",
     "if",
     "option",
     "choose",

@@ -5,7 +5,7 @@ use super::{
     reader::{Pair, Parts, Read, Reader},
 };
 use crate::{
-    model::{Code, Problem, Shape, Span},
+    model::{Code, Item, Problem, Shape, Span},
     syntax::{Plans, outline::too_deep},
 };
 
@@ -69,6 +69,7 @@ impl<'a> Reader<'a> {
 
     fn plan(&mut self, pair: Pair<'a>) -> Read {
         let (span, rule, mut parts) = (self.span(&pair), pair.as_rule(), Parts::of(pair.clone()));
+
         let (kind, members) = match rule {
             Rule::trick => return self.trick(pair),
             Rule::move_plan => return self.move_plan(span, parts),
@@ -91,14 +92,15 @@ impl<'a> Reader<'a> {
                 (if rule == Rule::if_plan { "if" } else { "while" }, members)
             }
             Rule::option => {
-                let members = vec![
-                    ("name", Some(self.label(parts.needed())?)),
-                    ("parameters", self.maybe(parts.optional(Rule::binders), Self::binders)?),
-                    ("condition", self.maybe(parts.clause(Rule::when), Self::condition)?),
-                    ("by", self.maybe(parts.clause(Rule::by), Self::reference)?),
-                    ("then", self.maybe(parts.next(), Self::body)?),
-                ];
-                ("option", members)
+                let name = ("name", Some(self.label(parts.needed())?));
+                let parameters = ("parameters", self.maybe(parts.optional(Rule::binders), Self::binders)?);
+                let early = self.flag(parts.optional(Rule::secretly));
+                let condition = ("condition", self.maybe(parts.clause(Rule::when), Self::condition)?);
+                let [by, secretly] = self.decider(&mut parts, early)?;
+                (
+                    "option",
+                    vec![name, parameters, condition, by, secretly, ("then", self.maybe(parts.next(), Self::body)?)],
+                )
             }
             Rule::choose => {
                 let by = self.maybe(parts.clause(Rule::by), Self::reference)?;
@@ -139,7 +141,18 @@ impl<'a> Reader<'a> {
             }
             Rule::destroy => ("destroy", vec![("cards", Some(self.reference(parts.needed())?))]),
             Rule::exchange => ("exchange", vec![("parameters", Some(self.list(span, parts, Self::value)?))]),
-            Rule::say => ("say", vec![("parameters", Some(self.list(span, parts, Self::value)?))]),
+            Rule::say => {
+                let values = std::iter::from_fn(|| parts.optional(Rule::expression));
+                let values = ("parameters", Some(self.list(span, values, Self::value)?));
+                ("say", vec![values, ("to", self.maybe(parts.clause(Rule::audience), Self::reference)?)])
+            }
+            Rule::show => {
+                let cards = self.reference(parts.needed())?;
+                (
+                    "show",
+                    vec![("cards", Some(cards)), ("to", self.maybe(parts.clause(Rule::audience), Self::reference)?)],
+                )
+            }
             Rule::shuffle => ("shuffle", vec![("value", Some(self.reference(parts.needed())?))]),
             Rule::perform => ("perform", vec![("value", Some(self.reference(parts.needed())?))]),
             Rule::flip => (
@@ -163,19 +176,25 @@ impl<'a> Reader<'a> {
             }
             Rule::require => ("require", vec![("condition", Some(self.condition(parts.needed())?))]),
             Rule::ask => {
-                let members = vec![
+                let members = [
                     ("name", Some(self.label(parts.needed())?)),
                     ("type", Some(self.label(parts.needed())?)),
                     ("prompt", self.maybe(parts.optional(Rule::string), Self::label)?),
                     ("in", self.maybe(parts.clause(Rule::among), Self::reference)?),
                     ("condition", self.maybe(parts.clause(Rule::where_clause), Self::condition)?),
-                    ("by", self.maybe(parts.clause(Rule::by), Self::reference)?),
                 ];
-                ("ask", members)
+                ("ask", [&members[..], &self.decider(&mut parts, None)?].concat())
             }
             _ => ("again", vec![("card", self.maybe(parts.next(), Self::label)?)]),
         };
         Ok(self.term(span, kind, &members))
+    }
+
+    /// `by` and `secretly`, in either order.
+    fn decider(&mut self, parts: &mut Parts<'a>, secretly: Option<Item>) -> Read<[(&'static str, Option<Item>); 2]> {
+        let secretly = self.flag(parts.optional(Rule::secretly)).or(secretly);
+        let by = self.maybe(parts.clause(Rule::by), Self::reference)?;
+        Ok([("by", by), ("secretly", self.flag(parts.optional(Rule::secretly)).or(secretly))])
     }
 
     pub fn names(&mut self, pair: Pair<'a>) -> Read {

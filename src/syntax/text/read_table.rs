@@ -82,7 +82,11 @@ impl<'a> Reader<'a> {
                 if let Some(index) = self.maybe(parts.clause(Rule::kept_for), Self::label)? {
                     table.member("indexed", name, index);
                 }
-                table.member("variables", name, self.maybe(parts.next(), Self::value)?.unwrap_or(Item::null(span)));
+                let (early, value) = (parts.clause(Rule::seen_by), parts.optional(Rule::expression));
+                if let Some(viewers) = self.maybe(early.or(parts.clause(Rule::seen_by)), Self::label)? {
+                    table.member("seenBy", name, viewers);
+                }
+                table.member("variables", name, self.maybe(value, Self::value)?.unwrap_or(Item::null(span)));
             }
             Rule::value_definition | Rule::plan_definition => {
                 let name = self.label(parts.needed())?;

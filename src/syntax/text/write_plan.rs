@@ -121,7 +121,8 @@ impl<'a> Writer<'a> {
         let plan = plan.expanded();
         let (kind, plans) = (plan.kind(), plan.at("plans").items().collect::<Vec<_>>());
         let values = || plan.at("parameters").items().map(|value| self.value(value));
-        let by = || self.clause(plan, "by", " by ", Self::reference);
+        let by = || self.clause(plan, "by", " by ", Self::reference) + self.flag(plan, "secretly", " secretly");
+        let audience = || self.clause(plan, "to", " to ", Self::reference);
         let face = || self.clause(plan, "face", " face ", Self::label);
         let destination =
             || self.text(" to ") + self.flag(plan, "toBottom", "bottom of ") + self.reference(plan.at("to"));
@@ -146,7 +147,11 @@ impl<'a> Writer<'a> {
             "say" => {
                 self.text("say ")
                     + self.arena.intersperse(values(), self.text(",") + self.arena.softline()).nest(INDENT)
+                    + audience()
             }
+            // `show tricks` would start a trick.
+            "show" if plan.at("cards").text() == Some("tricks") => self.text("show \"tricks\"") + audience(),
+            "show" => self.text("show ") + self.reference(plan.at("cards")) + audience(),
             // `turn tricks` would start a trick.
             "flip" if plan.at("cards").text() == Some("tricks") => self.text("turn \"tricks\"") + face(),
             "flip" => self.text("turn ") + self.reference(plan.at("cards")) + face(),

@@ -19,8 +19,9 @@ struct Entry<'t> {
     value: Node<'t>,
     span: Span,
     whole: bool,
-    /// What a variable is kept for each of.
+    /// What a variable is kept for each of, and who sees it.
     index: Option<Node<'t>>,
+    seen_by: Option<Node<'t>>,
 }
 
 pub fn write_table(table: Node<'_>, comments: Comments<'_>, from: Form) -> String {
@@ -89,18 +90,25 @@ fn advice_keyword(text: &str) -> usize {
 fn entries(table: Node<'_>) -> Vec<Entry<'_>> {
     let mut entries = Vec::new();
     let variables: Set<&str> = table.at("variables").members().map(|(name, _)| name.characters()).collect();
-    let mut indices: Map<&str, Node<'_>> =
-        table.at("indexed").members().map(|(name, by)| (name.characters(), by)).collect();
-    // Each index is written with its variable, if this file declares them all.
-    if !indices.keys().all(|name| variables.contains(name)) {
-        indices.clear();
-    }
-    for (name, value) in table.members().filter(|(name, _)| name.characters() != "indexed" || indices.is_empty()) {
+    // These are written with their variables, if this file declares them all.
+    let of_variables = |key: &str| {
+        let all: Map<&str, Node<'_>> =
+            table.at(key).members().map(|(name, value)| (name.characters(), value)).collect();
+        if all.keys().all(|name| variables.contains(name)) { all } else { Map::default() }
+    };
+    let (indices, viewers) = (of_variables("indexed"), of_variables("seenBy"));
+    let is_written_apart = |key: &str| match key {
+        "indexed" => indices.is_empty(),
+        "seenBy" => viewers.is_empty(),
+        _ => true,
+    };
+    for (name, value) in table.members().filter(|(name, _)| is_written_apart(name.characters())) {
         let (section, count) = (name.characters(), entries.len());
         let mut add = |key: Node<'_>, value, whole| {
             let span = Span { start: key.span().start, end: Node::span(value).end.max(key.span().end) };
-            let index = indices.get(key.characters()).copied().filter(|_| section == "variables");
-            entries.push(Entry { section, key: table.tree.node(key.item), value, span, whole, index });
+            let [index, seen_by] =
+                [&indices, &viewers].map(|all| all.get(key.characters()).copied().filter(|_| section == "variables"));
+            entries.push(Entry { section, key: table.tree.node(key.item), value, span, whole, index, seen_by });
         };
         match section {
             "cards" | "players" | "piles" | "zones" | "variables" | "definitions" | "settings" | "teams" => {
@@ -116,7 +124,7 @@ fn entries(table: Node<'_>) -> Vec<Entry<'_>> {
         }
         if entries.len() == count {
             let span = Span { start: name.span().start, end: value.span().end };
-            entries.push(Entry { section, key: name, value, span, whole: true, index: None });
+            entries.push(Entry { section, key: name, value, span, whole: true, index: None, seen_by: None });
         }
     }
     entries.sort_by_key(|entry| entry.span.start);
@@ -125,7 +133,7 @@ fn entries(table: Node<'_>) -> Vec<Entry<'_>> {
 
 impl<'a> Writer<'a> {
     fn declaration(self, group: &[Entry<'a>]) -> Doc<'a> {
-        let Entry { section, key, value, whole, index, .. } = group[0];
+        let Entry { section, key, value, whole, index, seen_by, .. } = group[0];
         if whole {
             return self.whole(section, value);
         }
@@ -148,7 +156,8 @@ impl<'a> Writer<'a> {
             }
             "variables" => {
                 let head = self.text("var ") + self.label(key) + index.map(|index| self.label(index).brackets());
-                head + (!value.is(Shape::Null)).then(|| self.text(" = ") + self.value(value))
+                let opening = (!value.is(Shape::Null)).then(|| self.text(" = ") + self.value(value));
+                head + opening + seen_by.map(|viewers| self.text(" seen by ") + self.label(viewers))
             }
             "order" if value.is(Shape::Text) => self.text("order ") + self.label(key) + " by code point",
             "definitions" => self.definition(key, value),

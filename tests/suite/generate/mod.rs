@@ -4,11 +4,13 @@ mod document;
 mod game;
 mod house;
 mod plans;
+mod secrets;
 
 pub use document::{document, mutate};
 pub use game::{Size, game};
 pub use house::house;
 pub use plans::{Purpose, games};
+pub use secrets::secretive_game;
 
 /// A small generator that gives the same choices for a seed everywhere.
 pub struct Random(u64);

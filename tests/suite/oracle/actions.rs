@@ -64,7 +64,12 @@ impl<'r> Position<'r> {
             }
             "destroy" => self.several_cards(&plan["cards"], scope)?.into_iter().for_each(|card| self.destroy(card)),
             "on" | "gives" => {}
-            "say" => drop(self.values(items(&plan["parameters"]), scope)?),
+            "say" | "show" => {
+                self.values(items(&plan["parameters"]), scope)?;
+                plan.get("cards").map(|_| self.several_cards(&plan["cards"], scope)).transpose()?;
+                plan.get("to").map(|players| self.reference(players, scope)).transpose()?;
+                self.acted |= kind(plan) == "show" || plan.get("to").is_some();
+            }
             "again" => self.again = plan.get("card").map_or(self.house.current(), |id| self.rules.definition(id)),
             other => panic!("the oracle lacks the plan {other}"),
         }

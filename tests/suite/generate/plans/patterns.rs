@@ -247,4 +247,7 @@ pub const PATTERNS: &[(char, Need, &[&str])] = &[
         "option $o($c in turn$+ where not tapped[$=], $c in waste$+ where wounds[$=] < $K) { wound($=, 1); $E }",
     ]),
     ('B', Nothing, &["while count(turn) > 2 and fuel > 0 { fuel = fuel - 1; option $o($c in turn$+) { put($=, $P) } }"]),
+    // What players are told.
+    ('E', Nothing, &["show $A", "show $A to $W", "say $N to team($W)"]),
+    ('O', Nothing, &["option $o($c in turn$+ where $T) secretly { $B }"]),
 ];

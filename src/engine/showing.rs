@@ -1,12 +1,12 @@
-//! Looking at a table, as everyone or as one player.
+//! A table's cards, piles and variables, as its viewer is shown them.
 
 use std::fmt;
 
 use super::{Table, labels::field};
 use crate::{
     check::Family,
-    model::{Code, Error, Node, Problem, quoted, with_deep_stack},
-    state::{CLOSE, OPEN, Place},
+    model::{Node, with_deep_stack},
+    state::{CLOSE, Holder, OPEN},
     syntax::{Json, plan_as_text},
 };
 
@@ -42,6 +42,11 @@ impl<'t> Card<'t> {
     /// Its label, if the layout has that show this copy's counters or what it gives.
     pub fn live_label(self) -> Option<String> {
         self.table.live_label(self.copy?)
+    }
+
+    /// Whether the viewer knows it only from memory, since it is out of sight.
+    pub fn is_remembered(self) -> bool {
+        self.copy.is_some_and(|copy| !self.table.view().sees(copy))
     }
 
     /// The name of its colour, from the layout's field, a field `colour` or `color`, or a red suit's sign.
@@ -113,19 +118,17 @@ impl<'t> Zone<'t> {
         self.index < self.table.shared.rules.zones.players()
     }
 
-    /// Its cards from bottom to top, each with whether it is face down. One that the viewer cannot see is `None`.
+    /// Its cards from bottom to top, each with whether it is face down. One that the viewer does not know
+    /// is `None`. Where the viewer cannot tell the order of some, those come first.
     pub fn cards(self) -> impl Iterator<Item = (Option<Card<'t>>, bool)> {
         self.cards_from(0)
     }
 
     /// The same without the lowest `start` cards, which cost nothing to leave out.
     pub fn cards_from(self, start: usize) -> impl Iterator<Item = (Option<Card<'t>>, bool)> {
-        let (table, state) = (self.table, &self.table.machine.state);
-        let shown = move |card: u32| {
-            table.sees(card).then(|| Card { table, definition: state.definition(card), copy: Some(card) })
-        };
-        let lowest = state.card_at(Place { zone: self.index, position: start });
-        state.upward(lowest).map(move |card| (shown(card), state.is_face_down(card)))
+        let table = self.table;
+        let card = move |card: u32| Card { table, definition: table.machine.state.definition(card), copy: Some(card) };
+        table.view().laid(self.index, start).map(move |laid| (laid.card.map(card), laid.is_face_down))
     }
 
     /// How the table's layout fans it. By default a square of a grid is not fanned, and all else is in a row.
@@ -157,36 +160,6 @@ pub enum Layout<'t> {
 }
 
 impl Table {
-    /// From now on, shows the table only as this player sees it; with `None`, as it is.
-    pub fn view_as(&mut self, player: Option<&str>) -> Result<(), Error> {
-        self.viewer = player.map(|name| self.seat(name)).transpose()?;
-        self.last_step = None;
-        Ok(())
-    }
-
-    pub(crate) fn seat(&self, name: &str) -> Result<usize, Problem> {
-        let unknown = || {
-            Problem::unplaced(Code::Request, format!("this table has no player {}", quoted(name)))
-                .suggest(name, self.players())
-        };
-        self.players().position(|player| player == name).ok_or_else(unknown)
-    }
-
-    /// The player whom the table is shown to, if it is one.
-    pub fn viewer(&self) -> Option<&str> {
-        self.viewer.map(|seat| self.shared.rules.zones.name(seat))
-    }
-
-    pub(crate) fn sees(&self, card: u32) -> bool {
-        // An explanation may name a copy that was made and taken back within the step.
-        let state = &self.machine.state;
-        (card as usize) < state.card_count() && self.sees_in(state.zone_of(card), state.is_face_down(card))
-    }
-
-    pub(super) fn sees_in(&self, zone: Option<usize>, face_down: bool) -> bool {
-        self.viewer.zip(zone).is_none_or(|(viewer, zone)| !face_down && self.shared.rules.zones.shows(zone, viewer))
-    }
-
     /// The table's `title`.
     pub fn title(&self) -> Option<&str> {
         self.root().at("title").text()
@@ -264,10 +237,10 @@ impl Table {
 
     /// Each variable's name, and its value as people read it.
     pub fn variables(&self) -> Vec<(&str, String)> {
-        let (names, sees) = (self.names(), |card| self.sees(card));
+        let names = self.names();
         let shown = |variable: usize| match names.rules.variables[variable].index {
-            Some(index) => names.show_counter(variable, index, &sees),
-            None => names.show(names.state.variable(variable), &sees),
+            Some(index) => names.show_counter(variable, index),
+            None => names.show_held(Holder::Variable(variable)),
         };
         names.rules.variables.keys().enumerate().map(|(variable, name)| (name.as_str(), shown(variable))).collect()
     }
