@@ -41,9 +41,8 @@ impl Table {
             return Ok((legal, words, rest));
         }
         let (by_places, typed) = (self.listing_by_places(legal.clone())?, typing::words(text));
-        let meant = (names_any && by_places.has_places())
-            .then(|| self.meant_loosely(&by_places, &typed, true))
-            .unwrap_or_default();
+        let meant =
+            if names_any && by_places.has_places() { self.meant_loosely(&by_places, &typed, true) } else { Vec::new() };
         match (self.ambiguity(&listing, &spelled, text), meant.first()) {
             (None, Some(&(count, number))) => {
                 Ok((legal, by_places.moves.get(number).0.to_vec(), typing::after(text, &typed, count)))

@@ -18,6 +18,9 @@ use crate::{
 const PLAYOUTS_A_WORLD: usize = 6;
 const WORLDS: [usize; 2] = [8, 256];
 
+/// A world as a table, and what each of the seat's moves is there.
+pub type Guess = (Table, WorldMoves);
+
 /// The moves of the decision that a machine has just listed, and their numbers from best to worst. There is no witness
 /// in a table that hides nothing.
 pub fn search(
@@ -121,11 +124,7 @@ impl Table {
 
     /// The same for a table that has just listed its moves, with those as their player knows them, and what each is in
     /// each world.
-    pub(super) fn worlds_and_moves(
-        mut self,
-        count: usize,
-        dice: &mut Dice,
-    ) -> Result<(Vec<Move>, Vec<(Self, WorldMoves)>), Error> {
+    pub(super) fn worlds_and_moves(mut self, count: usize, dice: &mut Dice) -> Result<(Vec<Move>, Vec<Guess>), Error> {
         let (mut witness, program) = (self.witness()?, &self.shared.play.program);
         let listing = listing(program, &mut self.machine, witness.as_ref()).map_err(|fault| self.error(*fault))?;
         let Worlds { machine, all } = draw(program, &self.machine, witness.as_mut(), &listing, count, &mut dice.0);

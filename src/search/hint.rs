@@ -5,7 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::{Budget, Pulse, Solver, Verdict, duel::Duel, worlds::WorldMoves};
+use super::{Budget, Pulse, Solver, Verdict, bot::Guess, duel::Duel};
 use crate::{
     engine::{Dice, Move, Table},
     model::{Error, Map},
@@ -107,7 +107,7 @@ impl Table {
         let (solver, mut dice, budget) =
             (Solver::new(&self)?, Dice::of(&self), Budget { states: STATES_A_WORLD, ..Budget::default() });
         let (moves, worlds) = self.worlds_and_moves(SOLVED_WORLDS, &mut dice)?;
-        let vote = |(mut world, meanings): (Self, WorldMoves)| {
+        let vote = |(mut world, meanings): Guess| {
             let solution = solver.solve(&world, budget, &Pulse::new()).ok()?;
             let (_, first, _) = world.read_move(solution.moves.first()?, true).ok()?;
             Some(moves[meanings.iter().position(|words| words.as_ref() == Some(&first))?].clone())

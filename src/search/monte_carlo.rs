@@ -15,7 +15,7 @@ use crate::{
 /// Past this many nodes the tree stops growing, so that wide decisions take bounded memory.
 const MOST_NODES: usize = 500_000;
 /// The operations that a step of a playout may take at first, since in some worlds a plan never ends. They are raised
-/// if it runs out this many times for each that it does not.
+/// if it runs out this many times for each that it does not, until as many are wasted as one real step may take.
 const FIRST_ALLOWANCE: i64 = 20_000;
 const PATIENCE: i64 = 8;
 const EXPLORATION: f64 = 0.7;
@@ -52,7 +52,7 @@ pub fn rank(
     let mut tree =
         Tree { nodes: (0..count).map(|_| Node::default()).collect(), moves: Moves::default(), path: Vec::new() };
     machine.state.set_recording(false);
-    let (allowance, mut credit) = (machine.allowance, PATIENCE);
+    let (allowance, mut credit, mut wasted) = (machine.allowance, PATIENCE, 0);
     machine.allowance = allowance.min(FIRST_ALLOWANCE);
     for world in
         all.iter().cycle().take(playouts).take_while(|_| deadline.is_none_or(|deadline| Instant::now() < deadline))
@@ -63,7 +63,10 @@ pub fn rank(
         let overran =
             tree.playout(program, &mut machine, &world.moves, dice).is_err_and(|fault| fault.code == Code::Limit);
         credit += if overran { -1 } else { PATIENCE };
-        if credit == 0 {
+        wasted += if overran { machine.allowance } else { 0 };
+        if wasted > allowance {
+            break;
+        } else if credit == 0 {
             (machine.allowance, credit) = (allowance.min(machine.allowance.saturating_mul(8)), PATIENCE);
         }
     }

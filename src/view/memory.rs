@@ -3,11 +3,19 @@
 use std::ops::Range;
 
 use super::{
+    impression::Pointing,
     ledger::{Back, Extent, Ledger},
     sight::Seat,
     tracks::{Bag, Grasp, Journal, Track},
 };
-use crate::{check::Rules, model::OrderedMap, state::State};
+use crate::{
+    check::Rules,
+    model::{OrderedMap, Value},
+    state::{Place, State},
+};
+
+/// How many lists deep cards are looked for. Deeper lists count as unknown.
+const DEEPEST_LIST: usize = 3;
 
 #[derive(Clone, Debug)]
 pub struct Memory {
@@ -76,6 +84,25 @@ impl Memory {
     /// The back that a card had when the seat last knew it.
     pub fn last_known(&self, card: u32) -> Back {
         self.track(card).last_known
+    }
+
+    /// How the seat would point to a card that lies at a place.
+    pub fn pointing(&self, rules: &Rules, state: &State, card: u32, place: Option<Place>) -> Pointing {
+        let has_places = |place: &Place| !rules.zones.family_of(place.zone).sorted || self.bag_size(place.zone) == 0;
+        Pointing {
+            zone: place.map(|place| place.zone),
+            position: place.filter(has_places).map(|place| place.position),
+            definition: self.can_name(card).then(|| state.definition(card)),
+        }
+    }
+
+    /// Whether the seat knows every card that a value holds.
+    pub fn knows_all_in(&self, state: &State, value: Value) -> bool {
+        fn within(memory: &Memory, state: &State, value: Value, depth: usize) -> bool {
+            let is_known = |&item: &Value| depth > 0 && within(memory, state, item, depth - 1);
+            state.as_card(value).is_none_or(|card| memory.knows(card)) && state.pool.items(value).iter().all(is_known)
+        }
+        within(self, state, value, DEEPEST_LIST)
     }
 
     /// Forgets the last step that it followed, and says whether there was one.

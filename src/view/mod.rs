@@ -4,14 +4,18 @@
 //! since. All that is shown to a player is read through a [`View`] of those, and a bot's worlds are drawn from the
 //! memory's [`Ledger`].
 
+mod choices;
+mod follower;
 mod following;
+mod impression;
 mod ledger;
 mod looking;
 mod memory;
+mod movements;
 mod sight;
 mod tracks;
 
-pub use following::{Choice, Impression, Pointing};
+pub use impression::{Choice, Impression, Pointing};
 pub use ledger::{Back, Ledger};
 pub use looking::{Laid, View};
 pub use memory::Memory;

@@ -15,7 +15,7 @@ fn format_1_loads_continues_and_reverses() {
 
 #[test]
 fn format_2_loads_continues_and_reverses() {
-    load_continue_and_reverse("format-2", 9);
+    load_continue_and_reverse("format-2", 10);
 }
 
 fn load_continue_and_reverse(format: &str, count: usize) {

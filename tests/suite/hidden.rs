@@ -1,4 +1,4 @@
-//! A table shown as one player gives nothing hidden away.
+//! What a player is shown, remembers and can play, and what a bot makes of it.
 
 use coupes::{Detail, Progress, Run, Style, Table};
 
@@ -91,4 +91,154 @@ fn an_error_in_a_step_names_no_hidden_card() {
     assert!(table.step().unwrap_err().diagnostics()[0].message.contains("41"));
     table.view_as(Some("p1")).unwrap();
     assert_eq!(table.step().unwrap_err().diagnostics()[0].message, "division of ? by zero");
+}
+
+const TABLE: &str = "deck { n: 1..6 } into stock  players ann, bob, cy  team pair: ann, cy  var turn = ann
+    hands seen by owner  piles stock seen by nobody, row, box seen by nobody, rack[players] sorted seen by team";
+
+fn dealt(rules: &str, deal: &str) -> Table {
+    let mut table = Table::from_text(&format!("{TABLE}\n{rules}")).unwrap();
+    table.set_deal(deal).unwrap();
+    table
+}
+
+/// A pile as ann knows it after some moves.
+fn pile(rules: &str, moves: &str, pile: &str) -> String {
+    let mut table =
+        dealt(&format!("card deal {{ shuffle stock }}  card a {{ {rules} }}  house deal, a"), "1 2 3 4 5 6");
+    Run { moves: coupes::split_moves(moves), ..Run::default() }
+        .perform(&mut table, |_| Ok::<_, coupes::Error>(()))
+        .unwrap();
+    let mut table = Table::from_json(&table.to_json().unwrap()).unwrap();
+    table.view_as(Some("ann")).unwrap();
+    let word = |card: coupes::Card<'_>| if card.is_remembered() { format!("<{}>", card.label()) } else { card.label() };
+    let words: Vec<String> = table.zone(pile).unwrap().cards().map(|(card, _)| card.map_or("?".into(), word)).collect();
+    words.join(" ")
+}
+
+#[test]
+fn a_card_is_known_for_as_long_as_it_can_be_followed() {
+    let seen = "move 1 from stock to row; move 1 from row to bob; move 1 from stock to bob";
+    assert_eq!(pile(seen, "", "bob"), "<1> ?");
+    assert_eq!(pile(&format!("{seen}; move 1 from bottom of bob to box"), "", "box"), "<1>");
+    assert_eq!(pile(&format!("{seen}; exchange bob with cy"), "", "cy"), "<1> ?");
+    assert_eq!(pile(&format!("{seen}; move all from bob to box; shuffle box"), "", "box"), "? ?");
+    let choice = format!(
+        "{seen}; move 1 from stock to bob; choose by bob {{
+        option play(card in bob) {{ move card to row }}; option hide(card in bob) {{ move card to box }} }}"
+    );
+    assert_eq!(pile(&choice, "play 2", "bob"), "? <1>");
+    assert_eq!(pile(&choice, "play 1", "bob"), "? ?");
+    assert_eq!(pile(&choice, "hide 2", "bob"), "? ?");
+    assert_eq!(pile("show top(stock) to ann; move 2 from stock to rack[bob]", "", "rack[bob]"), "? <1>");
+    assert_eq!(pile("show top(stock) to bob; move 2 from stock to rack[bob]", "", "rack[bob]"), "? ?");
+    assert_eq!(pile("move 2 from stock to rack[cy]", "", "rack[cy]"), "1 2");
+    assert_eq!(pile("move 2 from stock to row; turn top(row) face down", "", "row"), "2 ?");
+}
+
+#[test]
+fn a_step_back_forgets_what_the_step_showed() {
+    let mut table = dealt("card a { shuffle stock }  card b { show top(stock) }  house a, b", "1 ...");
+    table.view_as(Some("ann")).unwrap();
+    table.step().unwrap();
+    let before = table.to_json().unwrap();
+    table.step().unwrap();
+    assert_eq!(state(&table)["remembered"], serde_json::json!({ "stock": [5] }));
+    table.step_back().unwrap();
+    assert_eq!(table.to_json().unwrap(), before);
+}
+
+#[test]
+fn a_hidden_card_is_taken_by_its_place() {
+    let rules =
+        "card a { shuffle stock; move 2 from stock to bob; bob tricks box; box tricks bob; move all from box to bob }
+        card b { option steal(card in bob) { move card to row } }  house a, b";
+    let mut table = dealt(rules, "3 5 ...");
+    table.advance().unwrap();
+    let mut seen = table.clone();
+    seen.view_as(Some("ann")).unwrap();
+    let moves = |table: &mut Table| {
+        table.decision().unwrap().unwrap().moves.iter().map(|legal| legal.words[1].clone()).collect::<Vec<_>>()
+    };
+    assert_eq!(moves(&mut table), ["5", "3"]);
+    assert_eq!(moves(&mut seen), ["bob[1]", "bob[2]", "bob[3]", "bob[4]"]);
+    assert_eq!(seen.play("steal 3").unwrap_err().diagnostics()[0].message, "`steal 3` is not legal here");
+    table.play("steal bob[3]").unwrap();
+    assert_eq!(state(&table)["players"]["bob"], serde_json::json!(["5", "3", "3"]));
+    assert_eq!(table.moves_played().collect::<Vec<_>>(), ["steal bob[3]"]);
+}
+
+#[test]
+fn a_place_in_a_sorted_pile_may_be_any_of_its_cards() {
+    let taken = |seed: u64| {
+        let mut table = dealt(
+            "card a { shuffle stock; move 3 from stock to rack[bob]; option steal(card in rack[bob]) { move card to row } }  house a",
+            "1 2 3 ...",
+        );
+        table.set_seed(seed).unwrap();
+        table.advance().and_then(|_| table.play("steal rack[bob][1]")).unwrap();
+        state(&table)["piles"]["row"][0].to_string()
+    };
+    assert_eq!((0..20).map(taken).collect::<std::collections::HashSet<_>>().len(), 3);
+}
+
+#[test]
+fn an_explanation_keeps_what_is_public_and_drops_what_came_from_a_hidden_card() {
+    let rules = "plan test(n) { if n == 9 { draw }; if count(box) > 7 { draw } }
+        card a { shuffle stock; move 1 from stock to ann }
+        card b {
+          let n = top(stock).n; let own = top(ann).n
+          test(n)
+          if n > 0 { if count(row) > 8 { draw } }
+          option go
+          if n == own { draw }
+          if own == 9 { draw }
+        }  house a, b";
+    let view = shown(dealt(rules, "1 2 ..."), "ann", &Run { moves: vec!["go".into()], ..Run::default() });
+    let reasons: Vec<&str> = view.lines().filter_map(|line| line.trim().strip_prefix("· ")).collect();
+    assert_eq!(reasons, ["no: count(box) > 7 (count(box) is 0)", "no: own == 9 (own is 1)"]);
+}
+
+/// The share of 120 games that a bot wins for ann, by guessing a number after some plans.
+fn guessed(before: &str, answer: &str) -> f64 {
+    let rules = format!(
+        "{TABLE}  var it  var secret seen by nobody  card a {{ shuffle stock; {before}
+         option guess(k in 1..6) {{ if k == {answer} {{ win ann }} else {{ win bob }} }} }}  house a"
+    );
+    let simulation = coupes::Simulation { games: 120, bots: vec!["ann".into()], playouts: 60, ..Default::default() };
+    Table::from_text(&rules).unwrap().simulate(&simulation, &coupes::Pulse::new()).unwrap().seats[0].wins.mean()
+}
+
+#[test]
+fn a_bot_reads_nothing_that_is_hidden() {
+    for (before, answer) in [
+        ("it = top(stock)", "it.n"),
+        ("it = card(\"3\")", "position(it)"),
+        ("secret = top(stock).n", "secret"),
+        ("let n = top(stock).n", "n"),
+        ("pick n in 1..6 at random { secret = n }", "secret"),
+        ("option hide(n in 1..6) by bob secretly { secret = n }", "secret"),
+        ("show top(stock) to bob; say top(stock).n to bob", "top(stock).n"),
+    ] {
+        assert!(guessed(before, answer) < 0.3, "{before}");
+    }
+}
+
+#[test]
+fn a_bot_uses_all_that_it_has_seen_or_been_told() {
+    for (before, answer) in [
+        ("say top(stock).n to ann", "top(stock).n"),
+        ("it = top(stock).n", "top(stock).n"),
+        ("secret = top(stock).n; show top(stock) to ann; shuffle stock", "secret"),
+        ("let n = top(stock).n; move 1 from stock to rack[cy]", "n"),
+        ("move 5 from stock to row", "top(stock).n"),
+        ("option hide(n in 1..6) secretly { secret = n }", "secret"),
+        (
+            "move 1 from stock to ann; move 1 from ann to bob; move 1 from stock to bob; shuffle stock
+          option play(card in bob) by bob { move card to row }; move all from stock to row",
+            "top(bob).n",
+        ),
+    ] {
+        assert!(guessed(before, answer) > 0.97, "{before}");
+    }
 }

@@ -212,3 +212,33 @@ fn an_event_or_a_gift_that_has_only_one_end() {
     assert_eq!(loose("gives bonus = 1", "perform imp"), ["bonus"]);
     assert!(loose("on died { draw }; gives bonus = 1", "tell bin died; say imp.bonus").is_empty());
 }
+
+#[test]
+fn guards_and_variables_that_give_hidden_things_away() {
+    let table = |rules: &str| {
+        format!(
+            "deck {{ n: 1..4 }} into stock  players ann, bob  hands seen by owner  piles stock seen by nobody, row
+             var turn = ann  var total = 0  var secret = 0 seen by nobody  let worth(card) = card.n
+             card a {{ shuffle stock; move 2 from stock to players one by one; {rules} }}  house a"
+        )
+    };
+    for (rules, leak) in [
+        ("option go when top(stock).n > 2", "top(stock).n"),
+        ("option steal(card in bob where card.n > 2)", "card.n"),
+        ("turn = bob; option steal(card in after(turn) where worth(card) > 2)", "worth(card)"),
+        ("option go(k in 1..secret)", "secret"),
+        ("let n = top(stock).n; total = n + 1", "top(stock).n"),
+        ("total = sum card in ann of card.n", "card.n"),
+        ("option go(k in 1..3) secretly { total = k }", "k"),
+    ] {
+        assert_eq!(marked(Code::Leak, &table(rules)), [leak], "{rules}");
+    }
+    for rules in [
+        "option play(card in turn where card.n > 2) { move card to row; total = card.n }",
+        "option steal(card in bob) when count(stock) > 1 { move card to ann }",
+        "show top(stock) to ann; option go when top(stock).n > 2",
+        "secret = top(stock).n; total = count(bob)",
+    ] {
+        quiet(&table(rules));
+    }
+}

@@ -64,7 +64,7 @@ impl Stage<'_> {
     /// Plays an episode, and says how many of its steps looked different; nothing if one could not be taken at all.
     pub fn play(&mut self, episode: &Episode, dealing: &Dealing, kept: &[Value]) -> Option<usize> {
         self.work += 1;
-        episode.scene.stage(&mut self.machine.state, dealing, kept);
+        episode.scene.stage(&mut self.machine.state, dealing, kept, self.dice);
         episode.steps.iter().map(|step| self.take(step, dealing).map(|is_alike| usize::from(!is_alike))).sum()
     }
 

@@ -4,7 +4,7 @@ use super::{dealer::Dealing, sketch::Sketch};
 use crate::{
     check::{Rules, Seen},
     model::{Set, Value},
-    state::{Holder, Position, Spot, State},
+    state::{Holder, Position, Spot, State, Stream},
     view::{Back, Memory, View},
 };
 
@@ -83,7 +83,7 @@ impl Scene {
     }
 
     /// Puts a state in this position with the cards of a dealing, and with the secrets that these words hold.
-    pub fn stage(&self, state: &mut State, dealing: &Dealing, kept: &[Value]) {
+    pub fn stage(&self, state: &mut State, dealing: &Dealing, kept: &[Value], dice: &mut Stream) {
         let (layout, card_of) = (*state.layout(), |&back: &Back| dealing.cards[back]);
         let was_recording = state.set_recording(false);
         state.restore(&self.bare);
@@ -93,9 +93,19 @@ impl Scene {
             .iter()
             .filter(|(card, _)| *card < count)
             .for_each(|&(card, definition)| state.redefine(card, definition));
-        for laid in self.laid.iter().filter(|laid| card_of(&laid.back) < count) {
-            state.move_card(card_of(&laid.back), laid.zone, Spot::TOP);
-            state.face(card_of(&laid.back), !laid.is_face_down);
+        for pile in self.laid.chunk_by(|lower, upper| lower.zone == upper.zone) {
+            // Of the cards that have no places, any may be those that are face down.
+            let unplaced = || pile.iter().filter(|laid| !laid.has_a_place);
+            let (mut left, mut face_down) = (unplaced().count(), unplaced().filter(|laid| laid.is_face_down).count());
+            for laid in pile.iter().filter(|laid| card_of(&laid.back) < count) {
+                let is_face_down =
+                    if laid.has_a_place { laid.is_face_down } else { face_down > 0 && dice.below(left) < face_down };
+                if !laid.has_a_place {
+                    (left, face_down) = (left - 1, face_down - usize::from(is_face_down));
+                }
+                state.move_card(card_of(&laid.back), laid.zone, Spot::TOP);
+                state.face(card_of(&laid.back), !is_face_down);
+            }
         }
         let of_cards = self
             .secret_slots
