@@ -240,6 +240,11 @@ impl Plan {
         test(self) || self.inner_plans().into_iter().any(|plan| plan.any(test))
     }
 
+    /// Whether it has an action that passes a test, or calls one of the routines that are known to have one.
+    pub fn comes_to(&self, routines: &[bool], test: impl Fn(&Action) -> bool) -> bool {
+        self.any(&mut |plan| test(&plan.action) || plan.callees().into_iter().any(|callee| routines[callee]))
+    }
+
     pub fn visit<'p>(&'p self, visit: &mut impl FnMut(&'p Self)) {
         visit(self);
         self.inner_plans().into_iter().for_each(|plan| plan.visit(visit));

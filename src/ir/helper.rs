@@ -115,6 +115,8 @@ pub enum Helper {
     Score,
     /// Players are about to be shown or told something. Gives whether anyone is watching.
     Inform,
+    /// The cover of the cards that are moved or made from here on; the cards that may be made so, or missing for any.
+    Cover,
     /// How many values to take off the stack; the audience, or true for everyone.
     Say,
     /// Cards, the audience, its span, whether the cards are given by their places.

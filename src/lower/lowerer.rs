@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::builder::Builder;
+use super::{builder::Builder, covert::Covert};
 use crate::{
     check::{Local, Rules, Term},
     ir::{Entries, Label, Module, Operand},
@@ -158,6 +158,7 @@ pub struct Lowerer<'a> {
     /// The conditions that an observed program reports on.
     pub conditions: Vec<Span>,
     pub hides_anything: bool,
+    pub covert: Covert,
     /// What each routine that is a value reads.
     pub readings: Map<usize, Reading>,
     /// The locals whose cards are named by the rules.
@@ -196,6 +197,7 @@ impl<'a> Lowerer<'a> {
             tags: 0,
             conditions: Vec::new(),
             hides_anything: false,
+            covert: Covert::default(),
             readings: Map::default(),
             naming_locals: Set::default(),
             secrecies: Map::default(),

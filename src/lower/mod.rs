@@ -11,6 +11,7 @@ mod chance;
 mod conditions;
 mod constants;
 mod counters;
+mod covert;
 mod decisions;
 mod effects;
 mod expand;

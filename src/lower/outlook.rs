@@ -197,6 +197,6 @@ impl<'r> Outlooks<'r> {
     }
 }
 
-fn is_a_decision(action: &Action) -> bool {
+pub fn is_a_decision(action: &Action) -> bool {
     matches!(action, Action::Offer(_) | Action::Choose { .. })
 }

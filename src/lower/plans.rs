@@ -49,15 +49,28 @@ impl Context<'_> {
     }
 }
 
+/// Whether what a plan reads bears only on the plan. That it did not fail bears on all that follows it.
+fn is_contained(plan: &Plan, context: Context<'_>) -> bool {
+    match plan.action {
+        Action::Sequence { .. } | Action::Require { .. } => false,
+        Action::If { .. } | Action::While { .. } | Action::For { .. } | Action::Call(_) | Action::Perform(_) => {
+            !context.outlooks.of(plan, Decisions::End).may_fail_with(false)
+        }
+        _ => true,
+    }
+}
+
 impl<'a> Lowerer<'a> {
     pub fn plan(&mut self, plan: &'a Plan, scope: &mut Scope, context: Context<'_>) {
         self.depth += 1;
         if self.grow(1, 0, plan.span) {
-            // Whether a `require` held bears on all that follows it.
-            let is_contained = !matches!(plan.action, Action::Sequence { .. } | Action::Require { .. });
-            let secrecy = is_contained.then(|| self.secrecy()).flatten();
+            let secrecy = (self.follows_secrets() && is_contained(plan, context)).then(|| self.secrecy()).flatten();
             descend(|| {
-                if plan.is_decision() { self.decision(plan, scope, context) } else { self.action(plan, scope, context) }
+                if plan.is_decision() {
+                    self.decision(plan, scope, context)
+                } else {
+                    self.under_cover(plan, |lowerer| lowerer.action(plan, scope, context))
+                }
             });
             self.restore_secrecy(secrecy);
         }

@@ -64,6 +64,9 @@ pub fn lower(
         hides_anything: hides_anything(rules),
         ..Lowerer::plain(rules, machine)
     };
+    if lowerer.hides_anything {
+        lowerer.covert = lowerer.find_covert_plans();
+    }
     let (mut starts, mut conditions) = (Vec::new(), Vec::new());
     for (number, plan) in rules.plans.iter().enumerate() {
         let is_wanted = reach.plans[number] || purpose == Purpose::Observe;

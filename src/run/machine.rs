@@ -41,6 +41,8 @@ pub struct Machine {
     pub log: Option<Box<Log>>,
     /// How shuffles are to come out, each by the count of random numbers used before it.
     pub foreseen: Vec<(Value, Vec<u32>)>,
+    /// The cards that may be made under the present cover; missing for any.
+    pub(super) covert_creations: Value,
     /// Whether nothing but the state holds computed values, so that they may be collected between steps.
     pub collects_in_passing: bool,
     collect_at: usize,
@@ -66,6 +68,7 @@ impl Machine {
             fault: None,
             log: None,
             foreseen: Vec::new(),
+            covert_creations: Value::MISSING,
             collects_in_passing: false,
             collect_at: LEAST_COLLECTED,
         }

@@ -197,7 +197,7 @@ impl State {
         let (is_ordered, before) = (self.keeping(to) == Keeping::Ordered, self.card_count());
         let add = |state: &mut Self, definition: u32, model: Option<u32>| {
             let card = state.create(definition);
-            state.tell(|_| Event::Created { card, model, face_up: true });
+            state.tell(|_| Event::Created { card, model, face_up: true, covert: None });
             let (from, spot) = state.carry(card, to as u32, Spot::TOP);
             if !is_ordered {
                 state.record(Change::Card { card, from, spot });

@@ -11,6 +11,21 @@ pub struct Passage {
     pub to: u32,
     pub place: u32,
     pub reversed: bool,
+    pub cover: Cover,
+}
+
+/// What hides the choice of the cards that a plan moves or makes, least first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Cover {
+    #[default]
+    None,
+    /// The step's secret move chose them.
+    Movers,
+    Hidden,
+}
+
+impl Cover {
+    pub const ALL: [Self; 3] = [Self::None, Self::Movers, Self::Hidden];
 }
 
 #[derive(Clone, Debug)]
@@ -32,6 +47,8 @@ pub enum Event {
         card: u32,
         model: Option<u32>,
         face_up: bool,
+        /// If it was chosen under cover, that and the definitions that it might have had.
+        covert: Option<(Cover, Vec<u32>)>,
     },
     /// For each old position, where its card lies now.
     Shuffled {
@@ -105,6 +122,7 @@ impl State {
     pub fn clear_events(&mut self) {
         if let Some(events) = &mut self.events {
             events.clear();
+            self.cover = Cover::None;
         }
     }
 
@@ -176,6 +194,6 @@ impl State {
             at => at.unwrap_or(0),
         };
         let cards = self.upward(Some(lowest)).take(count as usize).collect();
-        Event::Moved { cards, passage: Passage { from, at, to, place, reversed } }
+        Event::Moved { cards, passage: Passage { from, at, to, place, reversed, cover: self.cover } }
     }
 }

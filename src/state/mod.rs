@@ -20,7 +20,7 @@ use std::sync::Arc;
 
 pub use board::Place;
 pub use change::Change;
-pub use events::{Audience, Event, Passage};
+pub use events::{Audience, Cover, Event, Passage};
 pub use house::{CLOSE, House, OPEN};
 pub use layout::{CardWord, Holder, Keeping, Layout, Word, ZoneWord};
 pub use links::Spot;
@@ -102,6 +102,8 @@ pub struct State {
     events: Option<Vec<Event>>,
     /// Whether no two copies are twins, so that each gives its own moves.
     pub tells_copies_apart: bool,
+    /// What events are told under.
+    pub cover: Cover,
     pub pool: Pool,
     pub seed: u64,
     pub deal: Option<Arc<Deal>>,
@@ -127,6 +129,7 @@ impl State {
             recording: true,
             events: None,
             tells_copies_apart: false,
+            cover: Cover::None,
             pool: rules.pool.clone(),
             seed: 0,
             deal: None,

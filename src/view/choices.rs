@@ -9,11 +9,12 @@ impl Follower<'_> {
         for &(card, _) in choice.cards.iter().filter(|_| !is_own) {
             let track = self.memory.track(card);
             let is_picked_out = choice.is_secret || choice.mover.sees_in(rules, track.zone(), track.is_face_down);
-            track
-                .zone()
-                .filter(|_| is_picked_out && !self.memory.is_in_sight(rules, card))
-                .into_iter()
-                .for_each(|zone| self.blur(zone));
+            if let Some(zone) = track.zone()
+                && is_picked_out
+                && !self.memory.is_in_sight(rules, card)
+            {
+                self.blur(zone);
+            }
         }
         for &(card, place) in &choice.cards {
             let (mut pointing, track) = (self.memory.pointing(rules, state, card, place), self.memory.track(card));

@@ -4,7 +4,7 @@ use super::{impression::Impression, ledger::Back, memory::Memory, sight::Seat};
 use crate::{
     check::Rules,
     model::{Map, Set},
-    state::{Event, State},
+    state::{Cover, Event, State},
 };
 
 pub struct Follower<'a> {
@@ -15,9 +15,12 @@ pub struct Follower<'a> {
     pub events: &'a [Event],
     /// Whose secret move it is, if it is another's.
     pub secret_mover: Option<Seat>,
-    /// The piles that have been blurred in this step, and those to which no card has come since that was asked.
+    /// Whether the step's move is the seat's own.
+    pub is_mover: bool,
+    /// The piles that have been blurred in this step.
     pub blurred: Set<usize>,
-    pub untouched: Set<usize>,
+    /// Those that `blur` has looked through, and to which no card has come since.
+    pub looked_through: Set<usize>,
     /// The backs that the move's cards had, as soon as they had any.
     pub chosen: Map<u32, Option<Back>>,
     /// The cards that have been turned and have not come to rest, each after the number of that event.
@@ -29,19 +32,36 @@ pub struct Follower<'a> {
 impl Follower<'_> {
     /// A player who chooses among cards that the seat cannot see may have taken any, from anywhere.
     pub fn blur(&mut self, zone: usize) {
-        if !self.untouched.insert(zone) {
+        if !self.looked_through.insert(zone) {
             return;
         }
         let moved =
             self.events.iter().flat_map(|event| if let Event::Moved { cards, .. } = event { &cards[..] } else { &[] });
-        let lay_here = |&card: &u32| {
-            self.memory.tracks.items().get(card as usize).is_some_and(|track| track.zone() == Some(zone))
-                && !self.memory.is_in_sight(self.rules, card)
+        let is_loose = |&card: &u32| {
+            let track = self.memory.tracks.items().get(card as usize);
+            track.is_some_and(|track| track.zone() == Some(zone) && !track.is_bagged())
         };
-        let hidden: Set<u32> = self.state.cards(zone).chain(moved.copied()).filter(lay_here).collect();
-        if hidden.len() > 1 {
+        // Most often the few that are not in the bag yet are on top.
+        let (bagged, mut loose) = (self.memory.bag_size(zone), Set::default());
+        let mut cards = moved.copied().chain(self.state.downward(self.state.top(zone)));
+        while bagged + loose.len() < self.memory.bag(zone).pile_size
+            && let Some(card) = cards.find(is_loose)
+        {
+            loose.insert(card);
+        }
+        loose.retain(|&card| !self.memory.is_in_sight(self.rules, card));
+        if bagged + loose.len() > 1 {
             self.blurred.insert(zone);
-            hidden.into_iter().for_each(|card| self.memory.bag_up(card));
+            loose.into_iter().for_each(|card| self.memory.bag_up(card));
+        }
+    }
+
+    /// Whether the seat does not know what chose some cards.
+    pub fn is_kept_from(&self, cover: Cover) -> bool {
+        match cover {
+            Cover::None => false,
+            Cover::Movers => !self.is_mover,
+            Cover::Hidden => true,
         }
     }
 

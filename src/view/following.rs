@@ -3,7 +3,7 @@
 use super::{
     follower::Follower,
     impression::{Choice, Impression},
-    ledger::Back,
+    ledger::{Back, Face},
     memory::Memory,
     movements::laid_face_down,
     sight::Seat,
@@ -12,7 +12,7 @@ use super::{
 use crate::{
     check::Rules,
     model::{Map, Set, Value},
-    state::{Event, Holder, State},
+    state::{Cover, Event, Holder, State},
 };
 
 impl Memory {
@@ -23,21 +23,26 @@ impl Memory {
             secret_mover: choice
                 .filter(|choice| choice.is_secret && choice.mover != self.seat)
                 .map(|choice| choice.mover),
+            is_mover: choice.is_some_and(|choice| choice.mover == self.seat),
             memory: self,
             rules,
             state,
             events: state.events(),
             blurred: Set::default(),
-            untouched: Set::default(),
+            looked_through: Set::default(),
             chosen: Map::default(),
             turning: Vec::new(),
             laid_face_down: laid_face_down(state.events()),
             impression: Impression::default(),
         };
         let earlier_sightings = follower.memory.ledger.sightings.len();
-        choice.into_iter().for_each(|choice| follower.choose(choice));
+        if let Some(choice) = choice {
+            follower.choose(choice);
+        }
         follower.follow_events();
-        choice.into_iter().for_each(|choice| follower.recognise(choice, earlier_sightings));
+        if let Some(choice) = choice {
+            follower.recognise(choice, earlier_sightings);
+        }
         let impression = follower.impression;
         self.end_step();
         impression
@@ -61,7 +66,9 @@ impl Follower<'_> {
                         self.note_turned();
                     }
                 }
-                Event::Created { card, model, face_up } => self.create(card, model, face_up),
+                Event::Created { card, model, face_up, ref covert } => {
+                    self.create(card, model, covert.as_ref(), face_up)
+                }
                 Event::Shuffled { zone, ref cards, draws, .. } => self.shuffle(zone as usize, cards, draws),
                 Event::Shown { ref cards, ref audience, by_place } if self.memory.seat.hears(audience) => {
                     self.show(cards, by_place)
@@ -106,13 +113,16 @@ impl Follower<'_> {
         }
     }
 
-    fn create(&mut self, card: u32, model: Option<u32>, face_up: bool) {
-        let face = match model.filter(|&model| !self.memory.knows(model)) {
-            Some(model) => Err(self.any_back(model)),
-            None => Ok(self.state.definition(card)),
+    fn create(&mut self, card: u32, model: Option<u32>, covert: Option<&(Cover, Vec<u32>)>, face_up: bool) {
+        let face = match (model.filter(|&model| !self.memory.knows(model)), covert) {
+            (Some(model), _) => Face::CopyOf(self.any_back(model)),
+            (None, Some((cover, possible))) if self.is_kept_from(*cover) && possible.len() > 1 => {
+                Face::OneOf(possible.clone())
+            }
+            (None, _) => Face::Seen(self.state.definition(card)),
         };
-        let (back, grasp) =
-            (self.memory.ledger.add(card, face), if face.is_ok() { Grasp::Known } else { Grasp::Unknown });
+        let grasp = if face.seen().is_some() { Grasp::Known } else { Grasp::Unknown };
+        let back = self.memory.ledger.add(card, face);
         self.memory
             .tracks
             .put(card as usize, Track { grasp, back, last_known: back, zone: None, is_face_down: !face_up });
@@ -144,14 +154,23 @@ impl Follower<'_> {
         self.impression.shuffles.push((draws, cards.iter().map(|&card| self.memory.track(card).back).collect()));
     }
 
-    /// Cards that are shuffled as they come from the set-up are a deck, whose list is in the rules.
+    /// A pile that is shuffled whole as it comes from the set-up is a deck, whose list is in the rules. If any card has
+    /// left it, the list would tell which.
     fn learn_deck(&mut self, cards: &[(u32, Track)]) {
-        let fresh =
-            cards.iter().filter(|(_, track)| track.grasp == Grasp::Unknown && self.memory.set_up.contains(&track.back));
-        let (mut backs, mut list): (Vec<Back>, Vec<u32>) =
-            fresh.map(|(card, track)| (track.back, self.state.definition(*card))).unzip();
-        backs.sort_unstable();
-        list.sort_unstable();
-        self.memory.ledger.sightings.extend(backs.into_iter().zip(list));
+        let unknown = cards.iter().filter(|(_, track)| track.grasp == Grasp::Unknown);
+        let mut unknown: Vec<(Back, u32)> = unknown.map(|&(card, track)| (track.back, card)).collect();
+        unknown.sort_unstable();
+        let piles = &self.memory.set_up;
+        let pile_of = |&(back, _): &(Back, u32)| piles.partition_point(|pile| pile.end <= back);
+        for cards in unknown.chunk_by(|one, other| pile_of(one) == pile_of(other)) {
+            if let Some(pile) = piles.get(pile_of(&cards[0]))
+                && pile.contains(&cards[0].0)
+                && pile.len() == cards.len()
+            {
+                let mut list: Vec<u32> = cards.iter().map(|&(_, card)| self.state.definition(card)).collect();
+                list.sort_unstable();
+                self.memory.ledger.sightings.extend(pile.clone().zip(list));
+            }
+        }
     }
 }

@@ -27,12 +27,28 @@ impl Mix {
 }
 
 /// A back that comes from no mix: a card of the table as it was first seen, or one that was made.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Origin {
     pub back: Back,
     pub card: u32,
-    /// Its definition; or if that was not seen, the back that it is a copy of.
-    pub face: Result<u32, Back>,
+    pub face: Face,
+}
+
+/// What a seat has of a card's definition.
+#[derive(Clone, Debug)]
+pub enum Face {
+    Seen(u32),
+    CopyOf(Back),
+    OneOf(Vec<u32>),
+}
+
+impl Face {
+    pub fn seen(&self) -> Option<u32> {
+        match *self {
+            Self::Seen(definition) => Some(definition),
+            Self::CopyOf(_) | Self::OneOf(_) => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -46,10 +62,15 @@ pub struct Ledger {
 
 /// How long a ledger was.
 #[derive(Clone, Copy, Debug)]
-pub struct Extent([usize; 4]);
+pub struct Extent {
+    origins: usize,
+    mixes: usize,
+    sightings: usize,
+    back_count: usize,
+}
 
 impl Ledger {
-    pub(super) fn add(&mut self, card: u32, face: Result<u32, Back>) -> Back {
+    pub(super) fn add(&mut self, card: u32, face: Face) -> Back {
         self.origins.push(Origin { back: self.back_count, card, face });
         self.back_count += 1;
         self.back_count - 1
@@ -66,10 +87,15 @@ impl Ledger {
     }
 
     pub(super) fn extent(&self) -> Extent {
-        Extent([self.origins.len(), self.mixes.len(), self.sightings.len(), self.back_count])
+        Extent {
+            origins: self.origins.len(),
+            mixes: self.mixes.len(),
+            sightings: self.sightings.len(),
+            back_count: self.back_count,
+        }
     }
 
-    pub(super) fn truncate(&mut self, Extent([origins, mixes, sightings, back_count]): Extent) {
+    pub(super) fn truncate(&mut self, Extent { origins, mixes, sightings, back_count }: Extent) {
         self.origins.truncate(origins);
         self.mixes.truncate(mixes);
         self.sightings.truncate(sightings);

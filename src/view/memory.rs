@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{
     impression::Pointing,
-    ledger::{Back, Extent, Ledger},
+    ledger::{Back, Extent, Face, Ledger},
     sight::Seat,
     tracks::{Bag, Grasp, Journal, Track},
 };
@@ -25,12 +25,19 @@ pub struct Memory {
     /// The backs that have come to each bag in this step, and are not mixed into it yet.
     joining: OrderedMap<usize, Vec<Back>>,
     pub(super) ledger: Ledger,
-    /// The backs of the cards that were hidden at the opening, if the memory goes back to that.
-    pub(super) set_up: Range<Back>,
+    /// The backs of each pile's cards that were hidden at the opening, in order, if the memory goes back to that.
+    pub(super) set_up: Vec<Range<Back>>,
     /// How things stood before each step.
-    marks: Vec<(usize, usize, Extent)>,
+    marks: Vec<Mark>,
     /// The piles whose bags the last step, or its undoing, changed, or whose cards it showed.
     pub(super) stirred: Vec<usize>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Mark {
+    tracks: usize,
+    bags: usize,
+    ledger: Extent,
 }
 
 impl Memory {
@@ -39,7 +46,7 @@ impl Memory {
         let (mut ledger, mut tracks) = (Ledger::default(), Vec::with_capacity(state.card_count()));
         for card in 0..state.card_count() as u32 {
             let (back, zone) =
-                (ledger.add(card, Ok(state.definition(card))), state.zone_of(card).map(|zone| zone as u32));
+                (ledger.add(card, Face::Seen(state.definition(card))), state.zone_of(card).map(|zone| zone as u32));
             tracks.push(Track {
                 grasp: Grasp::Known,
                 back,
@@ -51,7 +58,7 @@ impl Memory {
         let hidden = |zone: usize| state.cards(zone).filter(|&card| !seat.sees(rules, state, card));
         let mut bags = vec![Bag::default(); state.layout().zone_count];
         let all = ledger.mix(0..0, (0..bags.len()).flat_map(hidden).map(|card| card as Back).collect());
-        let mut next = all.start;
+        let (mut next, mut set_up) = (all.start, Vec::new());
         for (zone, bag) in bags.iter_mut().enumerate() {
             let (first, is_sorted) = (next, rules.zones.family_of(zone).sorted);
             for card in hidden(zone) {
@@ -60,6 +67,8 @@ impl Memory {
                 next += 1;
             }
             bag.backs = first..if is_sorted { next } else { first };
+            bag.pile_size = state.count(zone);
+            set_up.extend(state.is_opening().then_some(first..next));
         }
         Self {
             seat,
@@ -67,7 +76,7 @@ impl Memory {
             bags: Journal::new(bags),
             joining: OrderedMap::default(),
             ledger,
-            set_up: if state.is_opening() { all } else { 0..0 },
+            set_up,
             marks: Vec::new(),
             stirred: Default::default(),
         }
@@ -107,11 +116,11 @@ impl Memory {
 
     /// Forgets the last step that it followed, and says whether there was one.
     pub fn step_back(&mut self) -> bool {
-        let Some((tracks, bags, extent)) = self.marks.pop() else { return false };
+        let Some(Mark { tracks, bags, ledger }) = self.marks.pop() else { return false };
         self.stirred = self.bags.edited_since(bags).collect();
         self.tracks.rewind(tracks);
         self.bags.rewind(bags);
-        self.ledger.truncate(extent);
+        self.ledger.truncate(ledger);
         true
     }
 
@@ -123,18 +132,30 @@ impl Memory {
     }
 
     pub(super) fn begin_step(&mut self) {
-        self.marks.push((self.tracks.mark(), self.bags.mark(), self.ledger.extent()));
+        self.marks.push(Mark { tracks: self.tracks.mark(), bags: self.bags.mark(), ledger: self.ledger.extent() });
     }
 
     pub(super) fn end_step(&mut self) {
         while let Some((&zone, _)) = self.joining.last() {
             self.close_bag(zone);
         }
-        self.stirred = self.bags.edited_since(self.marks.last().map_or(0, |&(_, bags, _)| bags)).collect();
+        self.stirred = self.bags.edited_since(self.marks.last().map_or(0, |mark| mark.bags)).collect();
     }
 
     pub(super) fn stir(&mut self, card: u32) {
-        self.track(card).zone().into_iter().for_each(|zone| _ = self.bags.edit(zone));
+        if let Some(zone) = self.track(card).zone() {
+            self.bags.edit(zone);
+        }
+    }
+
+    pub(super) fn relocate(&mut self, card: u32, to: Option<usize>) {
+        if let Some(from) = self.track(card).zone() {
+            self.bags.edit(from).pile_size -= 1;
+        }
+        if let Some(to) = to {
+            self.bags.edit(to).pile_size += 1;
+        }
+        self.tracks.edit(card as usize).zone = to.map(|zone| zone as u32);
     }
 
     pub(super) fn track(&self, card: u32) -> Track {

@@ -16,7 +16,7 @@ mod sight;
 mod tracks;
 
 pub use impression::{Choice, Impression, Pointing};
-pub use ledger::{Back, Ledger};
+pub use ledger::{Back, Face, Ledger};
 pub use looking::{Laid, View};
 pub use memory::Memory;
 pub use sight::{Seat, Seats, hides_anything};

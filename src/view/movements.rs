@@ -26,17 +26,19 @@ pub fn laid_face_down(events: &[Event]) -> Set<(usize, u32)> {
 impl Follower<'_> {
     /// Follows all the cards that go one way from this event on, and gives the number of the event after them.
     pub fn follow_movement(&mut self, start: usize, way: [u32; 2]) -> usize {
-        let (mut cards, mut end) = (Vec::new(), start);
+        let (mut cards, mut end, mut is_covert) = (Vec::new(), start, false);
         for (number, event) in self.events.iter().enumerate().skip(start) {
             match event {
                 Event::Moved { cards: more, passage } if [passage.from, passage.to] == way => {
                     cards.extend(more);
+                    is_covert |= self.is_kept_from(passage.cover);
                     end = number + 1;
                 }
                 Event::Flipped { in_passing: true, .. } => {}
                 _ => break,
             }
         }
+        let takes_a_hidden_card = cards.iter().any(|&card| !self.memory.is_in_sight(self.rules, card));
         for number in start..end {
             match self.events[number] {
                 Event::Flipped { card, face_up, .. } => {
@@ -51,6 +53,12 @@ impl Follower<'_> {
             }
         }
         let [from, to] = way.map(|zone| (zone != NOWHERE).then_some(zone as usize));
+        let is_held = |zone: usize| self.secret_mover.is_some_and(|mover| mover.sees_in(self.rules, Some(zone), false));
+        if let Some(from) = from
+            && (is_held(from) || (is_covert && takes_a_hidden_card))
+        {
+            self.blur(from);
+        }
         let faces = self.carry(&cards, from, to);
         self.impression.faces.insert(start, faces);
         self.note_turned();
@@ -63,8 +71,6 @@ impl Follower<'_> {
 
     fn carry(&mut self, cards: &[u32], from: Option<usize>, to: Option<usize>) -> Vec<Option<u32>> {
         let rules = self.rules;
-        let is_held = |&zone: &usize| self.secret_mover.is_some_and(|mover| mover.sees_in(rules, Some(zone), false));
-        from.filter(is_held).into_iter().for_each(|zone| self.blur(zone));
         for &card in cards {
             if self.memory.seat.sees_in(rules, to, self.memory.track(card).is_face_down) {
                 self.see(card);
@@ -95,9 +101,11 @@ impl Follower<'_> {
         if !bagged.is_empty() {
             faces.sort_unstable();
         }
-        to.inspect(|zone| _ = self.untouched.remove(zone));
+        if let Some(to) = to {
+            self.looked_through.remove(&to);
+        }
         for &card in cards {
-            self.memory.tracks.edit(card as usize).zone = to.map(|zone| zone as u32);
+            self.memory.relocate(card, to);
             self.come_to_rest(card);
             // It may have taken the place of the card that was chosen there.
             if to.is_some_and(|zone| self.blurred.contains(&zone)) && !self.memory.is_in_sight(rules, card) {

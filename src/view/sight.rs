@@ -13,7 +13,19 @@ pub fn hides_anything(rules: &Rules) -> bool {
     rules.turns_cards_down
         || rules.zones.families.iter().any(|family| family.seen != Seen::Everyone)
         || rules.variables.values().any(|variable| variable.seen != Seen::Everyone)
-        || rules.has_action(|action| matches!(action, Action::Offer(offer) if offer.is_secret))
+        || has_a_secret_plan(rules)
+}
+
+fn has_a_secret_plan(rules: &Rules) -> bool {
+    let is_an_offer = |action: &Action| matches!(action, Action::Offer(_));
+    let offering = rules.routines_with(is_an_offer);
+    rules.has_action(|action| match action {
+        Action::Offer(offer) => offer.is_secret,
+        Action::Say { audience, .. } | Action::Show { audience, .. } => audience.is_some(),
+        // Whoever decides there has not seen how chance came out.
+        Action::Pick { body, .. } => body.comes_to(&offering, is_an_offer),
+        _ => false,
+    })
 }
 
 /// A player; or with none, an onlooker, who decides in a table that has no players.

@@ -47,6 +47,8 @@ pub struct Bag {
     /// Any of its cards may be any of these.
     pub backs: Range<Back>,
     pub remembered: usize,
+    /// How many cards its pile has, in the bag or not.
+    pub pile_size: usize,
     /// It goes up when a card leaves unseen, which may have been any.
     pub era: u32,
 }

@@ -219,6 +219,14 @@ fn a_bot_reads_nothing_that_is_hidden() {
         ("pick n in 1..6 at random { secret = n }", "secret"),
         ("option hide(n in 1..6) by bob secretly { secret = n }", "secret"),
         ("show top(stock) to bob; say top(stock).n to bob", "top(stock).n"),
+        ("show stock; pick c in stock at random { move c to box }", "top(box).n"),
+        ("show stock; option hide(n in 1..6) by bob secretly { move stock[n] to box }", "top(box).n"),
+        (
+            "show stock; pick n in 1..6 at random { secret = n }; move first c in stock where c.n == secret to box",
+            "top(box).n",
+        ),
+        ("pick c in stock at random { create c in box }", "top(box).n"),
+        ("show stock; pick c in stock at random { create c in box }", "top(box).n"),
     ] {
         assert!(guessed(before, answer) < 0.3, "{before}");
     }
@@ -241,4 +249,71 @@ fn a_bot_uses_all_that_it_has_seen_or_been_told() {
     ] {
         assert!(guessed(before, answer) > 0.97, "{before}");
     }
+}
+
+/// The share of games that ann's bot wins in a whole table.
+fn wins(rules: &str, games: u64) -> f64 {
+    let simulation = coupes::Simulation { games, bots: vec!["ann".into()], playouts: 60, ..Default::default() };
+    let rules = format!("players ann, bob  {rules}");
+    Table::from_text(&rules).unwrap().simulate(&simulation, &coupes::Pulse::new()).unwrap().seats[0].wins.mean()
+}
+
+#[test]
+fn a_bot_cannot_guess_a_coin_that_it_did_not_see() {
+    let guess = |answer: &str| {
+        format!("option guess(k in 1..2) by ann {{ if k == {answer} {{ win ann }} else {{ win bob }} }}")
+    };
+    let (boxed, secret) = (guess("top(box).n"), guess("secret"));
+    let piles = "deck { n: 1..2 } into stock  piles stock seen by nobody, box seen by nobody";
+    for rules in [
+        format!("{piles}  card a {{ pick c in stock at random {{ move c to box }}; shuffle stock; {boxed} }}"),
+        format!("card a {{ pick secret in 1..2 at random {{ {secret} }} }}"),
+        format!(
+            "card rock (n: 1)  card paper (n: 2)  piles box seen by nobody  card a {{ choose by bob {{
+               option r secretly {{ create rock in box }}; option p secretly {{ create paper in box }} }}; {boxed} }}"
+        ),
+        format!(
+            "var secret seen by nobody  card b {{ option hide(n in 1..2) by bob secretly {{ secret = n }} }}
+             card a {{ if secret == 1 {{ say 1 to bob }}; {secret} }}"
+        ),
+    ] {
+        let house = if rules.contains("card b") { "b, a" } else { "a" };
+        let share = wins(&format!("{rules}  house {house}"), 200);
+        assert!((0.35..0.65).contains(&share), "{share}: {rules}");
+    }
+}
+
+#[test]
+fn a_bot_supposes_an_answer_that_was_given_in_secret() {
+    let rules = "var secret = 0 seen by nobody  house a  card a { ask secret as number where secret > 0 by bob secretly
+        choose by ann { option no { win bob }; option yes { if secret > 0 { win ann } else { win bob } } } }";
+    let mut table = Table::from_text(&format!("players ann, bob  {rules}")).unwrap();
+    table.play("secret 5").unwrap();
+    let worlds = table.worlds(10, &mut coupes::Dice::of(&table)).unwrap();
+    assert!(!worlds.is_empty() && worlds.iter().all(|world| state(world)["variables"]["secret"].as_f64() > Some(0.0)));
+}
+
+#[test]
+fn a_bot_keeps_what_it_was_told_of_a_secret_through_a_long_game() {
+    let rules = "var secret seen by nobody  var noise seen by nobody  var round = 0  house a, b, c
+        card a { option hide(n in 1..3) by bob secretly { secret = n }; say secret }
+        card b { option hum(n in 1..2) by bob secretly { noise = n }; option wait(n in 1..2) by ann { round = round + 1 }
+          if round < 80 { again } }
+        card c { option guess(k in 1..3) by ann { if k == secret { win ann } else { win bob } } }";
+    assert_eq!(wins(rules, 4), 1.0);
+}
+
+#[test]
+fn an_explanation_does_not_tell_whether_a_hidden_branch_failed() {
+    let rules = "var it  house a
+        card a { { if top(stock).n > 3 { require count(row) == 5 }; if count(row) == 0 { shuffle box } } otherwise { shuffle box } }";
+    let [low, high] = ["2 ...", "6 ..."].map(|deal| {
+        let mut table = dealt(&format!("card s {{ shuffle stock }} {}", rules.replace("house a", "house s, a")), deal);
+        table.view_as(Some("ann")).unwrap();
+        table.watch(Detail::Reasons);
+        table.step().unwrap();
+        table.step().unwrap();
+        coupes::trace(&[table.last_step().unwrap().clone()], Style::default())
+    });
+    assert_eq!(low, high);
 }

@@ -20,6 +20,7 @@ use crate::{
     check::{Library, Route},
     ir::{Helper, Passed},
     model::{Span, Tag, Value},
+    state::Cover,
 };
 
 /// A helper as it is called: with four arguments, of which it reads those that it has, and where it is written.
@@ -215,6 +216,9 @@ pub fn callable(helper: Helper) -> Callable {
         Helper::Inform => callable!(|machine, _| {
             machine.state.inform();
             machine.state.is_watched()
+        }),
+        Helper::Cover => callable!(|machine, _, cover, creations| {
+            (machine.state.cover, machine.covert_creations) = (Cover::ALL[cover.index()], creations);
         }),
         Helper::Say => {
             callable!(|machine, span, count, audience| speech::say(machine, count.index(), (audience, span)))

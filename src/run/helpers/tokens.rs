@@ -5,10 +5,11 @@ use super::{
     lists::spread,
 };
 use crate::{
+    check::Rules,
     ir::Creation,
-    model::{Code, Span, Tag, Value, limits},
+    model::{Code, OrderedSet, Span, Tag, Value, limits},
     run::Machine,
-    state::{Event, Spot},
+    state::{Cover, Event, Spot, State},
 };
 
 pub fn create(
@@ -34,10 +35,25 @@ pub fn create(
         return None;
     }
     let card = machine.state.create(definition);
-    machine.state.tell(|state| Event::Created { card, model: state.as_card(model).filter(|_| !is_named), face_up });
+    let (rules, creations) = (&machine.rules, machine.covert_creations);
+    machine.state.tell(|state| Event::Created {
+        card,
+        model: state.as_card(model).filter(|_| !is_named),
+        face_up,
+        covert: (state.cover != Cover::None).then(|| (state.cover, definitions_among(rules, state, creations))),
+    });
     machine.state.move_card(card, to as u32, Spot::TOP);
     machine.state.face(card, face_up);
     Some(())
+}
+
+/// Those of a list of cards, each once; or with no list, all that can be made.
+fn definitions_among(rules: &Rules, state: &State, cards: Value) -> Vec<u32> {
+    if !cards.exists() {
+        return (0..).zip(&rules.cards.dealt).filter(|(_, is_dealt)| **is_dealt).map(|(number, _)| number).collect();
+    }
+    let named: OrderedSet<u32> = state.cards_among(cards).map(|card| state.definition(card)).collect();
+    named.into_iter().collect()
 }
 
 /// A card that is missing, or is gone already, is passed over.

@@ -48,8 +48,13 @@ impl Study<'_, '_> {
             let mut at_once = groups[number].loose.len();
             while self.stage.work < limit {
                 let (group, mut met) = (&groups[number], groups[number].fitting | failing[number]);
-                let is_new = |&back: &Back| (self.bit_at(back) & !met != 0, met |= self.bit_at(back)).0;
-                let untried: Vec<Back> = all.iter().copied().filter(is_new).take(at_once).collect();
+                let mut untried = Vec::new();
+                for &back in &all {
+                    if untried.len() < at_once && self.bit_at(back) & !met != 0 {
+                        met |= self.bit_at(back);
+                        untried.push(back);
+                    }
+                }
                 let Some(&first) = untried.first() else { break };
                 let tries = if untried.len() > 1 { 1 } else { STRIKES.min(group.loose.len()) };
                 let start = self.stage.dice.below(group.loose.len());

@@ -6,7 +6,7 @@
 use crate::{
     model::Map,
     state::Stream,
-    view::{Back, Ledger},
+    view::{Back, Face, Ledger},
 };
 
 /// Definitions that a back is thought not to be, as a mask. Those past its end are never in it.
@@ -24,8 +24,16 @@ pub fn bit(definition: u32) -> Ban {
 pub struct Dealing {
     /// By their backs.
     pub cards: Vec<u32>,
-    /// The cards that were made as copies of hidden ones, and their definitions.
+    /// The cards that were made unseen, and their definitions.
     pub copies: Vec<(u32, u32)>,
+}
+
+/// Two of the loose outputs of a mix.
+#[derive(Clone, Copy)]
+pub struct Pair {
+    mix: usize,
+    one: usize,
+    other: usize,
 }
 
 #[derive(Clone)]
@@ -40,7 +48,7 @@ pub struct Dealer<'l> {
     /// For each mix, its inputs and outputs that are on no traced way.
     inputs: Vec<Vec<Back>>,
     outputs: Vec<Vec<Back>>,
-    /// The faces that tracing has given to copies of hidden cards.
+    /// The faces that tracing has given to cards that were made unseen.
     assumed: Map<Back, u32>,
     /// For each mix, the last search that came to it.
     visits: Vec<usize>,
@@ -50,7 +58,7 @@ pub struct Dealer<'l> {
 impl<'l> Dealer<'l> {
     pub fn new(ledger: &'l Ledger) -> Self {
         let (mut faces, mut mixes) = (vec![None; ledger.back_count], vec![None; ledger.back_count]);
-        ledger.origins.iter().for_each(|origin| faces[origin.back] = origin.face.ok());
+        ledger.origins.iter().for_each(|origin| faces[origin.back] = origin.face.seen());
         ledger.sightings.iter().for_each(|&(back, definition)| faces[back] = Some(definition));
         (0..).zip(&ledger.mixes).for_each(|(number, mix)| mixes[mix.outputs()].fill(Some(number)));
         Self {
@@ -101,6 +109,11 @@ impl<'l> Dealer<'l> {
             }
             lost.into_iter().for_each(|number| self.sightings[..=number].rotate_right(1));
         }
+        for origin in &self.ledger.origins {
+            if let Face::OneOf(possible) = &origin.face {
+                self.assumed.entry(origin.back).or_insert(possible[dice.below(possible.len())]);
+            }
+        }
         for (outputs, mix) in self.outputs.iter_mut().zip(&self.ledger.mixes) {
             outputs.clear();
             outputs.extend(mix.outputs().filter(|&back| self.parents[back] == NONE));
@@ -136,10 +149,10 @@ impl<'l> Dealer<'l> {
                     && self.mixes[input].is_some_and(|mix| self.visits[mix as usize] != self.searches)
                     && bans.get(input).is_none_or(|ban| ban & bit(definition) == 0)
             };
-            next = (*tried..inputs.len())
-                .inspect(|_| *tried += 1)
-                .map(|step| inputs[(*start + step) % inputs.len()])
-                .find(is_open);
+            while next.is_none() && *tried < inputs.len() {
+                next = Some(inputs[(*start + *tried) % inputs.len()]).filter(is_open);
+                *tried += 1;
+            }
             if next.is_none() {
                 way.pop();
             }
@@ -153,11 +166,9 @@ impl<'l> Dealer<'l> {
     fn take(&mut self, way: Vec<Back>) {
         for pair in way.windows(2) {
             let inputs = &mut self.inputs[self.mixes[pair[0]].unwrap_or_default() as usize];
-            inputs
-                .iter()
-                .position(|&input| input == pair[1])
-                .into_iter()
-                .for_each(|found| _ = inputs.swap_remove(found));
+            if let Some(found) = inputs.iter().position(|&input| input == pair[1]) {
+                inputs.swap_remove(found);
+            }
             self.parents[pair[0]] = pair[1];
         }
     }
@@ -181,16 +192,20 @@ impl<'l> Dealer<'l> {
     }
 
     /// Two loose outputs of one mix, if it has two.
-    pub fn any_pair(&self, dice: &mut Stream) -> Option<[usize; 3]> {
+    pub fn any_pair(&self, dice: &mut Stream) -> Option<Pair> {
         let sizes = || self.inputs.iter().map(|inputs| if inputs.len() > 1 { inputs.len() } else { 0 });
         let mut one = dice.below(sizes().sum());
-        let (mix, size) =
-            sizes().enumerate().find(|&(_, size)| one.checked_sub(size).map(|rest| one = rest).is_none())?;
-        Some([mix, one, (one + 1 + dice.below(size - 1)) % size])
+        for (mix, size) in sizes().enumerate() {
+            if one < size {
+                return Some(Pair { mix, one, other: (one + 1 + dice.below(size - 1)) % size });
+            }
+            one -= size;
+        }
+        None
     }
 
     /// Lets them change cards. Doing it again undoes it.
-    pub fn exchange(&mut self, [mix, one, other]: [usize; 3]) {
+    pub fn exchange(&mut self, Pair { mix, one, other }: Pair) {
         self.inputs[mix].swap(one, other);
     }
 
@@ -206,12 +221,13 @@ impl<'l> Dealer<'l> {
         }
         dealing.copies.clear();
         for origin in &self.ledger.origins {
-            if let Err(model) = origin.face {
-                let seen = self.faces[origin.back].or(self.assumed.get(&origin.back).copied());
-                dealing
-                    .copies
-                    .push((origin.card, seen.unwrap_or_else(|| self.definition(dealing, dealing.cards[model]))));
-            }
+            let given = self.faces[origin.back].or(self.assumed.get(&origin.back).copied());
+            let definition = match origin.face {
+                Face::Seen(_) => continue,
+                Face::CopyOf(model) => given.unwrap_or_else(|| self.definition(dealing, dealing.cards[model])),
+                Face::OneOf(ref possible) => given.unwrap_or(possible[0]),
+            };
+            dealing.copies.push((origin.card, definition));
         }
     }
 
@@ -219,7 +235,7 @@ impl<'l> Dealer<'l> {
     pub fn definition(&self, dealing: &Dealing, card: u32) -> u32 {
         let of_copy = || dealing.copies.iter().find(|(copy, _)| *copy == card).map_or(0, |&(_, definition)| definition);
         let origins = &self.ledger.origins;
-        origins[origins.partition_point(|origin| origin.card < card)].face.unwrap_or_else(|_| of_copy())
+        origins[origins.partition_point(|origin| origin.card < card)].face.seen().unwrap_or_else(of_copy)
     }
 }
 

@@ -18,6 +18,9 @@ const TRIALS: usize = 6;
 const MOST_TRIALS: usize = 300;
 /// How many episodes that tell something are kept.
 const MOST_TELLING: usize = 24;
+/// With so many more that set secrets, the oldest give way to so many samples of what they set.
+const MOST_SECRET: usize = 40;
+const SAMPLES: usize = 64;
 /// The ways of the cards that were seen are found anew after so many worlds.
 const WORLDS_A_TRACING: usize = 8;
 /// One world in so many is dealt with no bans.
@@ -106,6 +109,11 @@ impl Witness {
         self.episodes.retain(|episode| episode.sets_secrets || episode.is_telling == Some(true));
         keep_latest(&mut self.episodes, MOST_TELLING);
         self.episodes.iter().for_each(|episode| drawer.ban(episode));
+        if self.episodes.len() > MOST_TELLING + MOST_SECRET {
+            let oldest: Vec<Episode> = self.episodes.drain(..self.episodes.len() - MOST_TELLING).collect();
+            self.first_secrets = secrets_after(&oldest, &self.first_secrets, &mut stage, &mut drawer);
+            self.machine.state.pool.clone_from(&stage.machine.state.pool);
+        }
         let mut judge = Judge { witness: self, gestures: &gestures, kept: Vec::new(), found: Vec::new(), wanted };
         let limit = stage.work + WORK_A_WORLD * wanted;
         if let Some(best) = judge.draw_afresh(&mut stage, &mut drawer, limit - WORK_A_WORLD * wanted / 2) {
@@ -135,7 +143,7 @@ impl Judge<'_> {
 
     /// The world of a dealing, unless it has more than so many flaws.
     fn world(&mut self, stage: &mut Stage<'_>, dealing: &Dealing, most: usize) -> Option<(usize, World)> {
-        self.kept.clone_from(&self.witness.first_secrets);
+        self.kept.clone_from(any_of(&self.witness.first_secrets, stage.dice));
         let add = |flaws: usize, episode| {
             Some(flaws + play(stage, episode, dealing, &mut self.kept).unwrap_or(1)).filter(|&flaws| flaws <= most)
         };
@@ -157,8 +165,9 @@ impl Judge<'_> {
         drawer: &mut Drawer<'l>,
         limit: usize,
     ) -> Option<(usize, Dealer<'l>)> {
-        let (mut best, mut attempts) = (None::<(usize, Dealer<'l>)>, 0..);
-        while self.exact() < self.wanted && (attempts.next() < Some(TRIALS) || stage.work < limit) {
+        let (mut best, mut attempts) = (None::<(usize, Dealer<'l>)>, 0);
+        while self.exact() < self.wanted && (attempts < TRIALS || stage.work < limit) {
+            attempts += 1;
             drawer.next(stage.dice);
             let Some((flaws, world)) =
                 self.world(stage, &drawer.dealing, if self.exact() > 0 { 0 } else { usize::MAX })
@@ -203,8 +212,30 @@ fn play(stage: &mut Stage<'_>, episode: &Episode, dealing: &Dealing, kept: &mut 
     flaws
 }
 
+fn any_of<'s>(secrets: &'s [Vec<Value>], dice: &mut Stream) -> &'s Vec<Value> {
+    &secrets[dice.below(secrets.len())]
+}
+
+/// Some of the secrets that episodes may have left, to stand for them from now on.
+fn secrets_after(
+    episodes: &[Episode],
+    first_secrets: &[Vec<Value>],
+    stage: &mut Stage<'_>,
+    drawer: &mut Drawer<'_>,
+) -> Vec<Vec<Value>> {
+    let mut samples = Vec::new();
+    for _ in 0..SAMPLES {
+        drawer.next(stage.dice);
+        let mut kept = any_of(first_secrets, stage.dice).clone();
+        let flaws = episodes.iter().map(|episode| play(stage, episode, &drawer.dealing, &mut kept).unwrap_or(1));
+        samples.push((flaws.sum::<usize>(), kept));
+    }
+    let fewest = samples.iter().map(|(flaws, _)| *flaws).min();
+    samples.into_iter().filter(|(flaws, _)| Some(*flaws) == fewest).map(|(_, kept)| kept).collect()
+}
+
 /// Finds out, for each new episode, whether it tells anything, and what.
-fn study(episodes: &mut [Episode], first_secrets: &[Value], stage: &mut Stage<'_>, drawer: &mut Drawer<'_>) {
+fn study(episodes: &mut [Episode], first_secrets: &[Vec<Value>], stage: &mut Stage<'_>, drawer: &mut Drawer<'_>) {
     let mut new: Vec<usize> = (0..episodes.len()).filter(|&number| episodes[number].is_telling.is_none()).collect();
     let (mut fitting, mut has_failed) = (vec![None; episodes.len()], vec![false; episodes.len()]);
     let (mut kept, limit) = (Vec::new(), stage.work + MOST_TRIALS * new.len());
@@ -212,7 +243,7 @@ fn study(episodes: &mut [Episode], first_secrets: &[Value], stage: &mut Stage<'_
     for trial in 1..=MOST_TRIALS {
         let Some(&last) = untried.last().filter(|_| trial <= TRIALS || stage.work < limit) else { break };
         drawer.next(stage.dice);
-        first_secrets.clone_into(&mut kept);
+        kept.clone_from(any_of(first_secrets, stage.dice));
         for (number, episode) in episodes[..=last].iter().enumerate() {
             let is_tried = untried.contains(&number);
             let before = (is_tried && fitting[number].is_none()).then(|| kept.clone());

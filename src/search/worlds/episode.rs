@@ -7,14 +7,17 @@ use super::{
     scene::Scene,
 };
 use crate::{
+    check::Answer,
     model::Value,
     run::{Machine, Move, Moves, Program, Taken},
-    state::{Stream, Word},
+    state::{State, Stream, Word},
     view::{Back, Seat},
 };
 
 /// How often a step is tried with other moves, or other dice, before it is taken as it comes.
 const MOST_TRIES: usize = 32;
+/// What a number that was answered in secret is taken to have been.
+const GUESSED_NUMBERS: [&str; 12] = ["-1", "0", "1", "2", "3", "4", "5", "7", "10", "20", "50", "100"];
 
 /// One step.
 #[derive(Clone)]
@@ -45,8 +48,8 @@ impl Episode {
 
 /// Drops all but so many of the episodes that set no secret.
 pub fn keep_latest(episodes: &mut Vec<Episode>, most: usize) {
-    let mut surplus = episodes.iter().filter(|episode| !episode.sets_secrets).count().saturating_sub(most);
-    episodes.retain(|episode| episode.sets_secrets || surplus.checked_sub(1).map(|fewer| surplus = fewer).is_none());
+    let plain = episodes.iter().filter(|episode| !episode.sets_secrets).count();
+    episodes.extract_if(.., |episode| !episode.sets_secrets).take(plain.saturating_sub(most)).for_each(drop);
 }
 
 /// A machine on which episodes are played again.
@@ -85,13 +88,15 @@ impl Stage<'_> {
         let state = &mut self.machine.state;
         let mut moves: Vec<Vec<Value>> =
             self.legal.iter().filter_map(|legal| gesture.fit(self.program, state, legal)).collect();
+        if gesture.is_secret() {
+            moves = moves.into_iter().flat_map(|words| with_answers(self.program, state, words)).collect();
+        }
         self.dice.shuffle(&mut moves);
         // The dealing has said which cards left a hand unseen.
-        let has_left = |card: &u32| {
-            step.departures.iter().any(|&back| {
-                state.definition(dealing.cards[back].min(state.card_count() as u32)) == state.definition(*card)
-            })
-        };
+        let left = step.departures.iter().map(|&back| dealing.cards[back]);
+        let left: Vec<u32> =
+            left.filter(|&card| (card as usize) < state.card_count()).map(|card| state.definition(card)).collect();
+        let has_left = |card: &u32| left.contains(&state.definition(*card));
         moves.sort_by_key(|words| {
             words[2..].iter().flat_map(|&argument| state.cards_among(argument)).filter(has_left).count()
         });
@@ -124,4 +129,14 @@ impl Stage<'_> {
         }
         None
     }
+}
+
+/// A listed move; or if it takes a free answer, that move with each of a few.
+fn with_answers(program: &Program, state: &mut State, words: Vec<Value>) -> Vec<Vec<Value>> {
+    let answers = match program.options[Move(&words).option()].free {
+        None => return vec![words],
+        Some(Answer::Number) => GUESSED_NUMBERS.map(|number| state.pool.number(number)).to_vec(),
+        Some(Answer::Text) => vec![state.pool.text("?")],
+    };
+    answers.into_iter().map(|answer| [&words[..words.len() - 1], &[answer]].concat()).collect()
 }

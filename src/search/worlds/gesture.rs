@@ -43,6 +43,10 @@ impl Gesture {
         Self { player: played.0[1], words: Some((program.name_hashes[played.option()], arguments)) }
     }
 
+    pub fn is_secret(&self) -> bool {
+        self.words.is_none()
+    }
+
     /// Whether it takes a card of which it says only the pile.
     pub fn is_blind(&self) -> bool {
         fn within(sketch: &Sketch<Pointing>) -> bool {

@@ -17,7 +17,7 @@ pub struct Secrets {
 }
 
 #[derive(Clone, Copy)]
-pub struct Laid {
+pub struct LaidBack {
     pub zone: u32,
     pub back: Back,
     /// Whether the seat can tell where in its pile it lies.
@@ -29,7 +29,7 @@ pub struct Laid {
 pub struct Scene {
     /// No card lies anywhere in it, and it holds nothing that is listed below.
     bare: Position,
-    pub laid: Vec<Laid>,
+    pub laid: Vec<LaidBack>,
     /// The values that are not the same word in every world, by their words.
     words: Vec<(usize, Sketch<Back>)>,
     stack: Vec<Sketch<Back>>,
@@ -59,7 +59,7 @@ impl Scene {
         bare.clear_table();
         for zone in 0..layout.zone_count {
             view.backs(zone, |back, has_a_place, is_face_down| {
-                laid.push(Laid { zone: zone as u32, back, has_a_place, is_face_down })
+                laid.push(LaidBack { zone: zone as u32, back, has_a_place, is_face_down })
             });
         }
         for holder in state.holders(rules) {

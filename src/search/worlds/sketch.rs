@@ -6,7 +6,7 @@ use crate::{
 };
 
 /// Lists deeper than this are taken for missing.
-const DEEPEST_LIST: usize = 8;
+const DEEPEST_SKETCH: usize = 8;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Sketch<Card> {
@@ -20,7 +20,7 @@ pub enum Sketch<Card> {
 
 impl<Card> Sketch<Card> {
     pub fn of(state: &State, value: Value, card: &impl Fn(u32) -> Card) -> Self {
-        Self::within(state, value, card, DEEPEST_LIST)
+        Self::within(state, value, card, DEEPEST_SKETCH)
     }
 
     fn within(state: &State, value: Value, card: &impl Fn(u32) -> Card, depth: usize) -> Self {

@@ -25,8 +25,8 @@ pub struct Witness {
     pub(super) episodes: Vec<Episode>,
     /// It starts at the last moment at which no plan could be keeping a secret.
     pub(super) current: Episode,
-    /// What the words that hold secrets start as.
-    pub(super) first_secrets: Vec<Value>,
+    /// What the words that hold secrets may be before the first episode.
+    pub(super) first_secrets: Vec<Vec<Value>>,
     /// Worlds are made on it. Its pool has none of the values that the game has computed.
     pub(super) machine: Machine,
     secrets: Secrets,
@@ -74,7 +74,7 @@ impl Witness {
             episodes: Vec::new(),
             sets_hidden: rules.plans.iter().map(|plan| sets_hidden[plan.routine]).collect(),
             memory,
-            first_secrets,
+            first_secrets: vec![first_secrets],
             machine,
             secrets,
         }

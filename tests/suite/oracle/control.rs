@@ -92,6 +92,8 @@ impl<'r> Performance<'r> {
 
     fn begin(&mut self, plan: &'r Json, scope: Scope<'r>) -> Evaluated<Option<Halt>> {
         let Self { position, frames } = self;
+        position.acted |=
+            ["if", "for", "while"].contains(&kind(plan)) && holds_unseen(&position.rules.table, plan, &[]);
         match kind(plan) {
             _ if is_decision(plan) => {
                 frames.push(Frame::of(Some(plan), scope));
@@ -172,5 +174,23 @@ impl<'r> Position<'r> {
             return Err(Fault("this card starts in no hand or pile"));
         }
         Ok((body, Scope::of_card(card)))
+    }
+}
+
+/// Whether a plan, or one that it calls, whispers or sets a hidden variable outside its options.
+fn holds_unseen(table: &Json, plan: &Json, calls: &[&str]) -> bool {
+    let name = plan["name"].as_str().unwrap_or_default();
+    match kind(plan) {
+        "say" | "show" => plan.get("to").is_some(),
+        "set" => table["seenBy"].get(name).is_some_and(|viewers| viewers != "everyone"),
+        "call" => {
+            !calls.contains(&name)
+                && holds_unseen(table, &table["definitions"][name]["plan"], &[calls, &[name]].concat())
+        }
+        "option" | "ask" => false,
+        _ => {
+            let inner = ["then", "else"].iter().filter_map(|key| plan.get(key));
+            inner.chain(items(&plan["plans"])).any(|inner| holds_unseen(table, inner, calls))
+        }
     }
 }
