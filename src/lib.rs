@@ -64,8 +64,8 @@ pub use output::{Content, Outputs, write_file};
 pub use report::{Style, picture, trace};
 pub use run::Backend;
 pub use search::{
-    Budget, DeadEnd, Dealt, Difficulty, Distribution, Endings, Hint, Paths, Prospect, Pulse, Seat, Share, Simulation,
-    Solution, Solver, Statistics, Verdict,
+    Bot, Budget, CardChoice, DeadEnd, Dealt, Difficulty, Distribution, Endings, Hint, Match, Measured, Paths, Prospect,
+    Pulse, Results, Row, Seat, Share, Simulation, Solution, Solver, Statistics, Trained, Training, Verdict,
 };
 pub use syntax::{Form, Schema, check_lone_card, format};
 pub use testing::{Coverage, Gap, Recorder, TestFailure, TestReport, TestResult, TestVerdict, Tester, snapshot};

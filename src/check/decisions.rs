@@ -43,6 +43,17 @@ impl<'t> Resolver<'t, '_> {
         strays
     }
 
+    /// Among options, a loop's item is a part of each move.
+    pub fn repetition(&mut self, node: Node<'t>) -> Action {
+        let (binder, count) = (self.binder(node), self.scope.looped.len());
+        if self.scope.standing != Standing::Free {
+            self.scope.looped.push((node.at("name").characters(), binder.list.of.member()));
+        }
+        let body = self.plan(node.at("then")).into();
+        self.scope.looped.truncate(count);
+        Action::For { binder, body }
+    }
+
     /// Whose move an option is, unless a `choose` around it says.
     fn decider(&mut self, node: Node<'t>) -> Option<Term> {
         let is_settled = self.scope.standing == Standing::Choosing { has_player: true };
@@ -50,7 +61,7 @@ impl<'t> Resolver<'t, '_> {
     }
 
     /// An option with no guard and no plan yet.
-    fn offer(&mut self, node: Node<'t>, by: Option<Term>, parameters: Vec<Binder>) -> Offer {
+    fn offer(&mut self, node: Node<'t>, by: Option<Term>, parameters: Vec<Binder>, form: usize) -> Offer {
         let (name, span) = (node.at("name"), node.span());
         if !is_word(name.characters()) {
             let message = format!("a move's name is one word, and {} is not", quoted(name.characters()));
@@ -60,6 +71,7 @@ impl<'t> Resolver<'t, '_> {
         Offer {
             name: name.characters().to_owned(),
             advice: self.counsel(name.characters(), !parameters.is_empty()),
+            form,
             parameters,
             condition: Term::literal(Value::TRUE, span),
             by,
@@ -112,10 +124,13 @@ impl<'t> Resolver<'t, '_> {
                 *function = Library::Choices;
             }
         }
-        let offer = self.offer(node, by, parameters);
-        let outer = std::mem::take(&mut self.scope.standing);
+        let names = node.at("parameters").items().map(|parameter| parameter.at("name").characters());
+        let own: Vec<_> = names.zip(parameters.iter().map(|binder| binder.list.of.member())).collect();
+        let form = self.form_of(node, &own);
+        let offer = self.offer(node, by, parameters, form);
+        let outer = (std::mem::take(&mut self.scope.standing), std::mem::take(&mut self.scope.looped));
         let body = self.optional_plan(node, "then");
-        self.scope.standing = outer;
+        (self.scope.standing, self.scope.looped) = outer;
         Offer { condition, body, ..offer }
     }
 
@@ -136,15 +151,15 @@ impl<'t> Resolver<'t, '_> {
             None => None,
         };
         let of = domain.as_ref().map_or(Type::any(kinds), |domain| domain.of.member());
-        let item = self.bind(name, of);
+        let (item, form) = (self.bind(name, of), self.form_of(node, &[(name.characters(), of)]));
         let (given, condition) = (self.expect(Term::local(item, of, name.span()), kinds), self.condition_of(node));
         let keep = Plan::new(self.assignment(name, None, given), span);
         match domain {
-            Some(list) => Offer { body: keep, ..self.offer(node, by, vec![Binder { item, list, condition }]) },
+            Some(list) => Offer { body: keep, ..self.offer(node, by, vec![Binder { item, list, condition }], form) },
             None => Offer {
                 body: Plan::sequence(vec![Plan::new(Action::Require { condition }, span), keep], span),
                 free: answer.map(|answer| (item, answer)),
-                ..self.offer(node, by, Vec::new())
+                ..self.offer(node, by, Vec::new(), form)
             },
         }
     }

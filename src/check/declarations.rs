@@ -1,7 +1,7 @@
 //! Walks a table's declarations.
 
 use super::{
-    Carriers, Catalogue, Routine, Rules, Seen, Term, Type, Zones,
+    Addition, Carriers, Catalogue, Routine, Rules, Seen, Term, Type, Zones,
     fields::Fields,
     names::check_declared_names,
     resolver::{Abilities, AbilityKind, Callee, Resolver, Routines, Scope},
@@ -20,7 +20,7 @@ const PATIENT_ROUNDS: usize = 6;
 /// are known, so that its mistakes are reported along with those of the plans.
 pub fn check<House>(
     table: Node<'_>,
-    requested: &[(String, String)],
+    (requested, additions): (&[(String, String)], &[Addition]),
     problems: &mut Problems,
     read_house: fn(Node<'_>, &Catalogue, &mut Problems) -> House,
 ) -> Option<(Rules, House)> {
@@ -52,6 +52,7 @@ pub fn check<House>(
         teams: OrderedMap::default(),
         routines: Routines::default(),
         offered: OrderedSet::default(),
+        forms: OrderedMap::default(),
         room: (limits::PLAN_TERMS + table.tree.item_count()) as isize,
         labels_cards: false,
         labels_zones: false,
@@ -65,11 +66,11 @@ pub fn check<House>(
             || table.at("order").members().any(|(_, order)| order.text().is_some()),
         scope: Scope::default(),
     };
-    Some((resolver.rules(requested)?, house))
+    Some((resolver.rules(requested, additions)?, house))
 }
 
 impl<'t> Resolver<'t, '_> {
-    fn rules(mut self, requested: &[(String, String)]) -> Option<Rules> {
+    fn rules(mut self, requested: &[(String, String)], additions: &[Addition]) -> Option<Rules> {
         let teams = self.gather_teams();
         self.index_variables();
         self.hide_variables();
@@ -82,8 +83,11 @@ impl<'t> Resolver<'t, '_> {
             let plans = (0..resolver.sources.len()).map(|plan| resolver.card_plan(plan)).collect();
             (plans, resolver.invariants(), resolver.advice(), resolver.live_labels())
         });
-        let charges = self.charges();
+        let (charges, measures) = (self.charges(), self.measures());
         self.check_pending_routines();
+        self.add_definitions(additions);
+        let strategies = self.strategies(additions);
+        let forms = self.forms.values().cloned().collect();
         // A definition that nothing uses is checked all the same, and then dropped.
         let needed = self.routines.all.len();
         let told = self.abilities.wanted.keys().filter(|(kind, _)| *kind == AbilityKind::Handler);
@@ -121,6 +125,9 @@ impl<'t> Resolver<'t, '_> {
             routines: self.routines.all,
             invariants,
             advice,
+            forms,
+            strategies,
+            measures,
             charges,
             constants,
             size: self.table.tree.item_count(),
@@ -265,7 +272,7 @@ impl<'t> Resolver<'t, '_> {
     }
 
     /// Checks the bodies of the recursive routines that have been called.
-    fn check_pending_routines(&mut self) {
+    pub fn check_pending_routines(&mut self) {
         while let Some((signature, routine)) = self.routines.pending.pop() {
             let body = self.unit(|resolver| resolver.body_of(&signature));
             if let Routine::Value(term) = &body {

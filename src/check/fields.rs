@@ -203,7 +203,9 @@ impl<'t> Fields<'t> {
                     gather(value, key.characters() != "plan", &mut keys);
                 }
             }
-            for section in ["definitions", "plans", "variables", "history", "invariants", "advice"] {
+            for section in
+                ["definitions", "plans", "variables", "history", "invariants", "advice", "strategies", "measures"]
+            {
                 gather(self.table.at(section), false, &mut keys);
             }
             keys

@@ -18,6 +18,7 @@ mod resolver;
 mod rules;
 mod secrets;
 mod settings;
+mod strategies;
 mod teams;
 mod term;
 mod types;
@@ -29,6 +30,7 @@ pub use declarations::check;
 pub use fields::{Column, Order};
 pub use plan::{Action, Answer, Case, Counsel, Ending, Offer, Performance, Plan, Route};
 pub use rules::{Advice, Carriers, Charge, LooseEnd, Routine, Rules, Variable};
+pub use strategies::{Addition, Line, Measure, OptionForm, Ruling, Strategy};
 pub use term::{
     Arithmetic, Binder, Call, Comparison, Expression, Function, HouseFact, Library, Local, Query, Relation, Term,
 };

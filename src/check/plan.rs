@@ -141,6 +141,8 @@ pub enum Counsel {
 #[derive(Clone, Debug)]
 pub struct Offer {
     pub name: String,
+    /// Its number among the forms of options.
+    pub form: usize,
     pub parameters: Vec<Binder>,
     /// The part of its guard that reads no parameter.
     pub condition: Term,

@@ -69,10 +69,7 @@ impl<'t> Resolver<'t, '_> {
             "otherwise" => {
                 Action::Otherwise { alternatives: node.at("plans").items().map(|plan| self.plan(plan)).collect() }
             }
-            "for" => self.scoped(|resolver| Action::For {
-                binder: resolver.binder(node),
-                body: resolver.plan(node.at("then")).into(),
-            }),
+            "for" => self.scoped(|resolver| resolver.repetition(node)),
             "let" => {
                 let value = self.value(node.at("value"));
                 Action::Let { local: self.bind(node.at("name"), value.of), value }

@@ -1,6 +1,8 @@
 //! The scope, and all else that is kept while plans and values are resolved.
 
-use super::{Catalogue, Function, Kinds, Local, Routine, Term, Type, Zones, fields::Fields, rules::Variable};
+use super::{
+    Catalogue, Function, Kinds, Local, OptionForm, Routine, Term, Type, Zones, fields::Fields, rules::Variable,
+};
 use crate::model::{
     Code, Map, Node, OrderedMap, OrderedSet, Pool, Problem, Problems, Set, Span, Value, descend, limits,
 };
@@ -32,6 +34,8 @@ pub struct Resolver<'t, 'p> {
     pub teams: OrderedMap<&'t str, Value>,
     pub routines: Routines,
     pub offered: OrderedSet<&'t str>,
+    /// By their names, and those of their parameters.
+    pub forms: OrderedMap<(&'t str, Vec<&'t str>), OptionForm>,
     /// How many more terms the table's plans may have between them; below zero once there are too many.
     pub room: isize,
     pub labels_cards: bool,
@@ -111,6 +115,8 @@ pub struct Routines {
 #[derive(Default)]
 pub struct Scope<'t> {
     pub locals: Vec<(&'t str, Term)>,
+    /// The items of the `for` loops that lead from a `choose` to here.
+    pub looped: Vec<(&'t str, Type)>,
     /// How many locals the routine has so far, apart from `this`.
     pub local_count: usize,
     /// What is being called, outermost first.

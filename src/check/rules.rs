@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use super::{Action, Binder, Catalogue, Column, Expression, Index, Order, Plan, Seen, Term, Zones};
+use super::{
+    Action, Binder, Catalogue, Column, Expression, Index, Measure, OptionForm, Order, Plan, Seen, Strategy, Term, Zones,
+};
 use crate::model::{Item, OrderedMap, OrderedSet, Pool, Span, Value};
 
 pub struct Rules {
@@ -32,6 +34,9 @@ pub struct Rules {
     pub routines: Vec<Routine>,
     pub invariants: Vec<(String, Term)>,
     pub advice: Advice,
+    pub forms: Vec<OptionForm>,
+    pub strategies: OrderedMap<String, Strategy>,
+    pub measures: OrderedMap<String, Measure>,
     pub charges: Vec<(Charge, Term)>,
     /// The values that are written as terms, in variables and their history, by where they start.
     pub constants: OrderedMap<u32, Term>,

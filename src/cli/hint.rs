@@ -27,7 +27,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<(), Failure> {
-        let mut table = self.input.table()?;
+        let mut table = self.input.table()?.with_bundled_strategy();
         self.input.moves()?.perform(&mut table, |_| Ok::<_, Error>(()))?;
         table.advance()?;
         let hint = table.hint(self.timeout)?;

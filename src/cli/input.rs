@@ -18,7 +18,7 @@ pub struct Input {
     /// The seed that fixes every shuffle [default: 0]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
-    /// Change one of the table's settings
+    /// Change one of the table's settings, or a card's field, as in smith.cost=5
     #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
     set: Vec<(String, String)>,
     /// Make the first shuffle deal these ids in this order; a last ... leaves the rest to chance
@@ -67,20 +67,32 @@ pub fn open(loader: &Loader<'_>, path: &Path) -> Result<Table, Error> {
 impl Input {
     /// The table with its settings, seed and deal, before any move.
     pub fn table(&self) -> Result<Table, Error> {
-        self.read_by(&Disk)
+        self.read_by(&Disk, None)
+    }
+
+    /// The same with one more setting changed.
+    pub fn table_with(&self, name: &str, value: &str) -> Result<Table, Error> {
+        self.read_by(&Disk, Some(&(name.to_owned(), value.to_owned())))
+    }
+
+    pub fn settings(&self) -> &[(String, String)] {
+        &self.set
     }
 
     /// The same, for a command that writes files. None of them may be one that the table includes.
     pub fn table_and_outputs(&self, force: &Force) -> Result<(Table, Outputs), Error> {
         let (recorder, mut outputs) = (Recorder::default(), Outputs::new(force.force));
-        let table = self.read_by(&recorder)?;
+        let table = self.read_by(&recorder, None)?;
         recorder.into_paths().iter().filter(|path| **path != self.table).for_each(|path| outputs.protect(path));
         Ok((table, outputs))
     }
 
-    fn read_by(&self, resolver: &dyn Resolver) -> Result<Table, Error> {
-        let loader =
-            self.set.iter().fold(Loader::with_resolver(resolver), |loader, (name, value)| loader.set(name, value));
+    fn read_by(&self, resolver: &dyn Resolver, more: Option<&(String, String)>) -> Result<Table, Error> {
+        let loader = self
+            .set
+            .iter()
+            .chain(more)
+            .fold(Loader::with_resolver(resolver), |loader, (name, value)| loader.set(name, value));
         let mut table = open(&loader, &self.table)?;
         table.set_max_steps(self.max_steps);
         self.seed.map(|seed| table.set_seed(seed)).transpose()?;

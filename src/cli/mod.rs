@@ -19,6 +19,7 @@ mod schema;
 mod simulate;
 mod solve;
 mod test;
+mod train;
 mod view;
 mod watch;
 
@@ -47,6 +48,7 @@ enum Command {
     Games(games::Arguments),
     Explore(explore::Arguments),
     Simulate(simulate::Arguments),
+    Train(train::Arguments),
     Solve(solve::Arguments),
     Hint(hint::Arguments),
     Deal(deal::Arguments),
@@ -66,6 +68,7 @@ pub fn main() -> ExitCode {
         Command::Games(arguments) => arguments.run(),
         Command::Explore(arguments) => arguments.run(),
         Command::Simulate(arguments) => arguments.run(),
+        Command::Train(arguments) => arguments.run(),
         Command::Solve(arguments) => arguments.run(),
         Command::Hint(arguments) => arguments.run(),
         Command::Deal(arguments) => arguments.run(),

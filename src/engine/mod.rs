@@ -1,5 +1,6 @@
 //! A loaded [`Table`]: stepping it, looking at it and saving it.
 
+mod assembly;
 mod copies;
 mod counters;
 mod deal;
@@ -25,6 +26,7 @@ mod sitting;
 mod sizing;
 mod spelling;
 mod steps;
+mod strategies;
 mod table;
 mod terms;
 mod touched;

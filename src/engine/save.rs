@@ -215,10 +215,10 @@ impl Table {
         let (table, names, state, rules) = (self.root(), terms.names, &self.machine.state, &self.shared.rules);
         Ok(match key {
             "set" => {
-                let chosen = rules
-                    .settings
-                    .iter()
-                    .filter(|(name, _)| self.shared.requested.contains(name) || table.at(key).get(name).is_some());
+                let chosen = rules.settings.iter().filter(|(name, _)| {
+                    self.shared.requested.iter().any(|(changed, _)| changed == *name)
+                        || table.at(key).get(name).is_some()
+                });
                 let members: Vec<_> = chosen
                     .map(|(name, &value)| Ok((name.as_str(), Terms::new(names.openly()).write(value)?)))
                     .collect::<Result<_, Problem>>()?;

@@ -14,7 +14,7 @@ use crate::{
 
 /// The values of a small table's variables, and which of its cards have a plan attached.
 pub fn work_out(tree: &Tree, root: Item, settings: &[(String, String)], problems: &mut Problems) -> Option<Worked> {
-    let (rules, house) = check::check(tree.node(root), settings, problems, position::house)?;
+    let (rules, house) = check::check(tree.node(root), (settings, &[]), problems, position::house)?;
     let rules = Arc::new(rules);
     let mut machine = Machine::new(State::new(&rules, Layout::new(&rules, false), house?), rules.clone());
     let mut constants = Constants::new(&rules, &mut machine);

@@ -12,7 +12,7 @@ use super::{
     places::Places,
 };
 use crate::{
-    check::{Action, Charge, Ending, Rules},
+    check::{Action, Addition, Charge, Ending, Rules},
     lower::{Lowered, Purpose, Reach, lower},
     model::{
         Code, Diagnostic, Error, Item, Node, OrderedSet, Problem, Set, Tree, Value, limits, quoted, with_deep_stack,
@@ -35,7 +35,8 @@ pub(crate) struct Shared {
     /// The charges that apply under the settings in force.
     pub charges: Vec<Charge>,
     /// The settings that the caller changed.
-    pub requested: Vec<String>,
+    pub requested: Vec<(String, String)>,
+    pub additions: Vec<Addition>,
     /// The settings that have decided its seats, piles or cards.
     pub shaping: OrderedSet<String>,
     pub is_scored: bool,

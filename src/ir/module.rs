@@ -101,6 +101,9 @@ pub struct DecisionFacts {
 #[derive(Clone, Debug)]
 pub struct OptionFacts {
     pub name: String,
+    /// Its number among the forms of options, and where that form's parameters are among its arguments.
+    pub form: usize,
+    pub parameters: Vec<usize>,
     pub body: Point,
     /// For each argument, whether it is a part of the move's spelling. There is at least one.
     pub spelled: Vec<bool>,

@@ -64,3 +64,31 @@ pub(super) const DECKS: [(&str, &str); 6] = [
     ("tollgate.csv", include_str!("../../examples/games/tollgate.csv")),
     ("whispers.csv", include_str!("../../examples/games/whispers.csv")),
 ];
+
+/// What training made of the bundled game that has this title.
+pub fn trained_strategy(title: &str) -> Option<&'static str> {
+    macro_rules! strategies {
+        ($($name:literal),*) => {
+            [$(($name, include_str!(concat!("strategies/", $name, ".coupes")))),*]
+        };
+    }
+    let all = strategies!(
+        "cinquillo",
+        "euchre",
+        "gin-rummy",
+        "go-fish",
+        "goofspiel",
+        "hanabi",
+        "hearts",
+        "leduc",
+        "oh-hell",
+        "onitama",
+        "skat",
+        "thornwood",
+        "tollgate",
+        "whispers"
+    );
+    let is_titled =
+        |name: &str| bundled_source(name).is_some_and(|source| source.starts_with(&format!("title {title:?}")));
+    all.into_iter().find(|(name, _)| is_titled(name)).map(|(_, source)| source)
+}

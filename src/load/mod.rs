@@ -4,6 +4,7 @@ mod bundled;
 mod catalogue;
 mod contents;
 mod deck;
+mod fields;
 mod files;
 mod format;
 mod given;
@@ -17,7 +18,9 @@ mod product;
 mod sheet;
 mod sizes;
 
+pub(crate) use bundled::trained_strategy;
 pub use bundled::{Game, bundled_source, games};
+pub(crate) use fields::set_field;
 pub use files::{Disk, NoFiles, Resolver, read_text};
 pub(crate) use files::{decode, read_table};
 pub(crate) use format::is_deck;

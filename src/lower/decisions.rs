@@ -370,8 +370,11 @@ impl<'a> Lowerer<'a> {
         let risky_plans = offer.parameters.iter().enumerate().filter(|_| looks_ahead).find_map(risks);
         let ahead = if looks_ahead && outlooks.asks(&offer.body) { self.fresh_tag() } else { Control::HALT };
         let (name, prompt, free) = (offer.name.clone(), offer.prompt.clone(), offer.free.map(|(_, answer)| answer));
+        let mut positions: Vec<usize> = (0..roles.len()).filter(|&position| roles[position] != Role::Carried).collect();
         self.module.options.push(OptionFacts {
             name,
+            form: offer.form,
+            parameters: positions.split_off(positions.len() - self.rules.forms[offer.form].parameters.len()),
             body,
             spelled: roles.iter().map(|&role| role != Role::Carried).collect(),
             is_subset: roles.iter().map(|role| matches!(role, Role::Spelled { is_subset: true, .. })).collect(),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    Measures, Reach,
+    Judges, Measures, Reach,
     builder::{Builder, NONE},
     constants::outer_scope,
     lowerer::{Instance, Lowerer, Purpose, Scope},
@@ -25,6 +25,9 @@ pub struct Lowered {
     pub invariants: Vec<u32>,
     /// A function of a card for each live part of the label, unless it is a program for search.
     pub labels: Vec<u32>,
+    /// For each strategy, and a function of a player for each of the table's measures, in a program for play.
+    pub judges: Vec<Judges>,
+    pub gauges: Vec<u32>,
     /// In a program for search.
     pub measures: Measures,
     /// The conditions that an observed program reports on, for each plan and then for all else.
@@ -82,6 +85,14 @@ pub fn lower(
         .collect();
     let labels = rules.live_labels.iter().filter(|_| purpose != Purpose::Search);
     let labels = labels.map(|(_, term)| lowerer.card_function(term)).collect();
+    let judges = rules
+        .strategies
+        .values()
+        .filter(|_| purpose == Purpose::Play)
+        .map(|strategy| lowerer.judges(strategy))
+        .collect();
+    let gauges =
+        rules.measures.values().filter(|_| purpose == Purpose::Play).map(|measure| lowerer.measure(measure)).collect();
     // No test can cover a label.
     lowerer.conditions.clear();
     let measures = if purpose == Purpose::Search { lowerer.measures() } else { Measures::default() };
@@ -97,6 +108,8 @@ pub fn lower(
             program: Program::new(lowerer.module, lowerer.plan_of, starts, backend),
             invariants,
             labels,
+            judges,
+            gauges,
             measures,
             conditions,
         }),
@@ -114,7 +127,7 @@ fn only_carriers(plan_of: &[u32], plans: usize) -> Vec<Option<usize>> {
 }
 
 impl Lowerer<'_> {
-    fn new_function(&mut self, write: impl FnOnce(&mut Self)) -> u32 {
+    pub fn new_function(&mut self, write: impl FnOnce(&mut Self)) -> u32 {
         let number = self.module.functions.len() as u32;
         self.module.functions.push(Default::default());
         self.write_function(number, write);

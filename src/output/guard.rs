@@ -19,6 +19,8 @@ pub enum Content {
     Save,
     /// The file's own content laid out afresh, with nothing lost.
     Reformatted,
+    /// A row for each of some games, which may replace others.
+    Rows,
     /// Anything else, such as moves, a page or a report.
     Report,
 }
@@ -30,7 +32,10 @@ enum Occupant {
     PlainTable,
     CommentedTable,
     IncludingTable,
+    Strategy,
     Deck,
+    /// What `simulate` wrote.
+    Rows,
     /// JSON, text form or binary data that is no table: a deck, a table with a mistake in it, or another program's file.
     Unrecognised,
     /// Nothing that coupes reads.
@@ -92,8 +97,10 @@ impl Outputs {
         match with_deep_stack(|| Occupant::of(file)) {
             Occupant::CommentedTable => Some("it is a table that has comments"),
             Occupant::IncludingTable => Some("it is a table that has includes or decks"),
-            Occupant::PlainTable if content == Content::Report => Some("it is a table, and this output is not"),
-            Occupant::Deck => Some("it is a deck"),
+            Occupant::PlainTable if content != Content::Save => Some("it is a table, and this output is not"),
+            Occupant::Strategy => Some("it holds a strategy, which may have been edited"),
+            Occupant::Rows if content == Content::Rows && !self.sources.contains(file) => None,
+            Occupant::Deck | Occupant::Rows => Some("it is a deck"),
             _ if self.sources.contains(file) => Some("this command reads it"),
             Occupant::Unrecognised => Some("it is not a saved table, and may be a deck or a table with a mistake"),
             Occupant::PlainTable | Occupant::Other => None,
@@ -108,14 +115,18 @@ impl Occupant {
         let Some(span) = Disk.read(file).ok().and_then(|bytes| decode(&mut tree, "", bytes).ok()) else {
             return Self::Unrecognised;
         };
-        if is_deck(file, tree.source(span)) {
+        if tree.source(span).lines().next().is_some_and(|header| header.contains("seed,result,winners,moves")) {
+            return Self::Rows;
+        } else if is_deck(file, tree.source(span)) {
             return Self::Deck;
         }
         let Some(root) = syntax::read_table(&mut tree, span, form, Plans::Shared, &mut Problems::default()) else {
             return Self::of_text(tree.source(span), form);
         };
         let table = tree.node(root);
-        if !syntax::comments(&tree, span, form).is_empty() {
+        if table.members().len() == 1 && table.get("strategies").is_some() {
+            Self::Strategy
+        } else if !syntax::comments(&tree, span, form).is_empty() {
             Self::CommentedTable
         } else if table.get("include").is_some() {
             Self::IncludingTable

@@ -160,6 +160,28 @@ impl Program {
         Ok(machine.work[Control::COUNT])
     }
 
+    /// The results of a function of a move's player and parameters, and some more values. The machine keeps the moves that it has.
+    #[inline]
+    pub fn judge<'m>(
+        &self,
+        machine: &'m mut Machine,
+        function: u32,
+        played: Move<'_>,
+        more: &[Value],
+    ) -> Faulted<&'m [Value]> {
+        self.prepare(machine, Value(0));
+        machine.work[Control::COUNT] = played.0[1];
+        let parameters = self.options[played.option()].parameters.iter().map(|&position| played.arguments()[position]);
+        for (cell, value) in machine.work[Control::COUNT + 1..machine.arguments_end]
+            .iter_mut()
+            .zip(parameters.chain(more.iter().copied()))
+        {
+            *cell = value;
+        }
+        machine.aside(|machine| self.evaluate(machine, function, &[]))?;
+        Ok(&machine.work[Control::COUNT..machine.arguments_end])
+    }
+
     /// The arguments that a move is spelled with.
     pub fn spelled<'m>(&self, played: Move<'m>) -> impl Iterator<Item = Value> + use<'_, 'm> {
         self.options[played.option()].spelled_among(played.arguments())

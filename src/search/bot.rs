@@ -3,11 +3,11 @@
 use std::time::Instant;
 
 use super::{
-    monte_carlo,
+    monte_carlo::{self, Effort},
     worlds::{Witness, World, WorldMoves, Worlds},
 };
 use crate::{
-    engine::{Detail, Dice, Listing, Move, Table},
+    engine::{Detail, Dice, Listing, Move, Shared, Table},
     model::Error,
     run::{Faulted, Machine, Moves, Program},
     state::Stream,
@@ -27,16 +27,16 @@ pub fn search(
     program: &Program,
     machine: &mut Machine,
     witness: Option<&mut Witness>,
-    (playouts, deadline): (usize, Option<Instant>),
+    effort: Effort<'_>,
     dice: &mut Stream,
 ) -> Faulted<(Listing, Vec<usize>)> {
     let listing = listing(program, machine, witness.as_deref())?;
-    let (count, wanted) = (listing.moves.len(), (playouts / PLAYOUTS_A_WORLD).clamp(WORLDS[0], WORLDS[1]));
+    let (count, wanted) = (listing.moves.len(), (effort.playouts / PLAYOUTS_A_WORLD).clamp(WORLDS[0], WORLDS[1]));
     if count == 1 {
         return Ok((listing, vec![0]));
     }
     let worlds = draw(program, machine, witness, &listing, wanted, dice);
-    Ok((listing, monte_carlo::rank(program, worlds, count, playouts, deadline, dice)))
+    Ok((listing, monte_carlo::rank(program, worlds, count, effort, dice)))
 }
 
 fn listing(program: &Program, machine: &mut Machine, witness: Option<&Witness>) -> Faulted<Listing> {
@@ -95,8 +95,15 @@ impl Table {
         dice: &mut Dice,
     ) -> Result<Vec<Move>, Error> {
         let mut witness = self.witness()?;
-        let searched =
-            search(&self.shared.play.program, &mut self.machine, witness.as_mut(), (playouts, deadline), &mut dice.0);
+        let Shared { play, rules, .. } = &*self.shared;
+        let judges = rules.strategies.get_index_of(Self::TRAINED).map(|strategy| &play.judges[strategy]);
+        let searched = search(
+            &play.program,
+            &mut self.machine,
+            witness.as_mut(),
+            Effort { playouts, deadline, judges },
+            &mut dice.0,
+        );
         let (listing, ranked) = searched.map_err(|fault| self.error(*fault))?;
         let speller = self.speller_of(&listing);
         Ok(ranked.into_iter().map(|number| speller.spell(listing.moves.get(number))).collect())
@@ -139,7 +146,7 @@ impl Table {
     }
 
     /// The move that a Monte Carlo search picks at the next decision. It goes only by what the deciding player knows,
-    /// and is spelled as they would give it.
+    /// and is spelled as they would give it. The strategy [`Table::TRAINED`] guides it, if the table has one.
     pub fn bot_move(&self, playouts: usize, dice: &mut Dice) -> Result<Option<Move>, Error> {
         let (table, legal) = self.at_decision()?;
         if legal.is_empty() {

@@ -1,5 +1,6 @@
 //! Exploring, simulating and solving any table. Nothing here knows a game.
 
+mod aim;
 mod best_first;
 mod bot;
 mod deals;
@@ -10,14 +11,16 @@ mod hint;
 mod keys;
 mod monte_carlo;
 mod paths;
+mod policy;
 mod polish;
 mod pulse;
 mod seen;
-mod simulate;
+mod simulation;
 mod snapshots;
 mod solve;
 mod solver;
-mod statistics;
+
+mod training;
 mod walker;
 mod worlds;
 
@@ -26,7 +29,7 @@ pub use endings::{DeadEnd, Endings};
 pub use hint::{Hint, Prospect};
 pub use paths::Paths;
 pub use pulse::{Budget, Pulse};
-pub use simulate::Simulation;
+pub use simulation::{Bot, CardChoice, Distribution, Measured, Results, Row, Seat, Share, Simulation, Statistics};
 pub use solve::{Solution, Verdict};
 pub use solver::Solver;
-pub use statistics::{Distribution, Seat, Share, Statistics};
+pub use training::{Match, Trained, Training};

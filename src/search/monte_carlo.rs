@@ -1,14 +1,18 @@
 //! A Monte Carlo tree search over the worlds that a seat may be in.
 //!
-//! Each playout starts in one of them, with a new seed. One tree gathers the results of them all.
+//! Each playout starts in one of them. One tree gathers the results of them all.
 
 use std::time::Instant;
 
-use super::worlds::Worlds;
+use super::{
+    aim::{Aim, Finish, finishes},
+    policy::Chooser,
+    worlds::{World, Worlds},
+};
 use crate::{
-    check::Ending,
+    lower::Judges,
     model::{Code, Map, Value},
-    run::{Faulted, Machine, Move, Moves, Program},
+    run::{Faulted, Machine, Move, Program},
     state::{State, Stream, mix},
 };
 
@@ -21,6 +25,22 @@ const PATIENCE: i64 = 8;
 const EXPLORATION: f64 = 0.7;
 /// A playout that is this long counts as a draw.
 const LONGEST_PLAYOUT: u64 = 300;
+/// How strongly a strategy draws the search to its own moves, and the share of that which all moves get alike.
+const GUIDANCE: f64 = 0.3;
+const DOUBT: f64 = 0.2;
+/// Among three or more players a strategy would take most of the time, and the tree is too wide to be of much use. So
+/// one rival in so many follows it in a playout, and a node has children only after so many visits.
+const CAREFUL_RIVALS: usize = 8;
+const VISITS_IN_A_CROWD: f64 = 150.0;
+
+/// How much to search, and with what help.
+#[derive(Clone, Copy)]
+pub struct Effort<'e> {
+    pub playouts: usize,
+    pub deadline: Option<Instant>,
+    /// The strategy that guides it, and plays its playouts.
+    pub judges: Option<&'e Judges>,
+}
 
 #[derive(Default)]
 struct Node {
@@ -32,9 +52,19 @@ struct Node {
 }
 
 /// Its first nodes are the moves of the decision that is searched.
-struct Tree {
+struct Tree<'t> {
+    program: &'t Program,
+    judges: Option<&'t Judges>,
     nodes: Vec<Node>,
-    moves: Moves,
+    /// How often each of the first has been played.
+    tries: Vec<usize>,
+    chooser: Chooser,
+    /// How each seat plays out. It has dice of its own, so that it plays alike after different first moves.
+    seats: Vec<(Option<&'t Judges>, Stream)>,
+    aim: Aim,
+    finishes: Vec<Finish>,
+    /// The nodes of the moves that are being chosen among.
+    candidates: Vec<usize>,
     /// The nodes of a playout, each with whose move it is.
     path: Vec<(usize, Option<usize>)>,
 }
@@ -44,24 +74,32 @@ pub fn rank(
     program: &Program,
     worlds: Worlds,
     count: usize,
-    playouts: usize,
-    deadline: Option<Instant>,
+    Effort { playouts, deadline, judges }: Effort<'_>,
     dice: &mut Stream,
 ) -> Vec<usize> {
     let Worlds { mut machine, all } = worlds;
-    let mut tree =
-        Tree { nodes: (0..count).map(|_| Node::default()).collect(), moves: Moves::default(), path: Vec::new() };
+    let mut tree = Tree {
+        nodes: (0..count).map(|_| Node::default()).collect(),
+        program,
+        judges,
+        tries: vec![0; count],
+        chooser: Chooser::default(),
+        seats: Vec::new(),
+        aim: Aim::default(),
+        finishes: Vec::new(),
+        candidates: Vec::new(),
+        path: Vec::new(),
+    };
     machine.state.set_recording(false);
     let (allowance, mut credit, mut wasted) = (machine.allowance, PATIENCE, 0);
     machine.allowance = allowance.min(FIRST_ALLOWANCE);
+    let luck = dice.word();
     for world in
         all.iter().cycle().take(playouts).take_while(|_| deadline.is_none_or(|deadline| Instant::now() < deadline))
     {
-        machine.state.restore(&world.position);
-        machine.state.seed = dice.word();
         // A world may be a position that the rules never allow, and then it counts for nothing.
         let overran =
-            tree.playout(program, &mut machine, &world.moves, dice).is_err_and(|fault| fault.code == Code::Limit);
+            tree.playout(&mut machine, (&all, world), luck, dice).is_err_and(|fault| fault.code == Code::Limit);
         credit += if overran { -1 } else { PATIENCE };
         wasted += if overran { machine.allowance } else { 0 };
         if wasted > allowance {
@@ -99,17 +137,31 @@ fn key(program: &Program, state: &State, played: Move<'_>) -> u64 {
     program.spelled(played).fold(add(program.name_hashes[played.option()], played.0[1].bits()), of_argument)
 }
 
-impl Tree {
-    /// Counts that a node's move is legal, and says how much it is worth trying.
-    fn promise(&mut self, node: usize, dice: &mut Stream) -> f64 {
-        let Node { visits, chances, reward, .. } = &mut self.nodes[node];
-        *chances += 1.0;
-        // The fourth root stands in for the root of a logarithm, which is not the same on every platform.
-        if *visits == 0.0 {
-            (10 + dice.below(1 << 20)) as f64
-        } else {
-            *reward / *visits + EXPLORATION * (chances.sqrt() / *visits).sqrt()
+impl Tree<'_> {
+    /// Counts that the candidates are legal, and gives the number of the one that is most worth trying.
+    fn most_promising(&mut self, dice: &mut Stream) -> usize {
+        let nodes = self.candidates.iter().map(|&node| &self.nodes[node]);
+        let (visits, reward) =
+            nodes.fold((0.0, 0.0), |(visits, reward), node| (visits + node.visits, reward + node.reward));
+        let (usual, even) = (reward / f64::max(visits, 1.0), DOUBT / self.candidates.len() as f64);
+        let mut best = (f64::NEG_INFINITY, 0);
+        for (number, &node) in self.candidates.iter().enumerate() {
+            let Node { visits, chances, reward, .. } = &mut self.nodes[node];
+            *chances += 1.0;
+            let promise = if self.judges.is_some() {
+                let prior = even + (1.0 - DOUBT) * f64::from(self.chooser.chances.all[number]);
+                (*reward + usual) / (*visits + 1.0) + GUIDANCE * prior * chances.sqrt() / (*visits + 1.0)
+            } else if *visits == 0.0 {
+                (10 + dice.below(1 << 20)) as f64
+            } else {
+                // The fourth root stands in for the root of a logarithm, which is not the same on every platform.
+                *reward / *visits + EXPLORATION * (chances.sqrt() / *visits).sqrt()
+            };
+            if promise > best.0 {
+                best = (promise, number);
+            }
         }
+        best.1
     }
 
     fn child(&mut self, node: usize, key: u64) -> usize {
@@ -119,48 +171,78 @@ impl Tree {
         child
     }
 
-    fn playout(
+    /// The number of the most promising of the chooser's moves, whose nodes are the candidates.
+    fn select(&mut self, machine: &mut Machine, dice: &mut Stream) -> Faulted<usize> {
+        if let Some(judges) = self.judges {
+            self.chooser.chances.judge((self.program, judges), machine, self.chooser.moves.iter())?;
+        }
+        Ok(self.most_promising(dice))
+    }
+
+    /// Chooses the first move in one of the worlds. Each move then meets the same worlds and luck in the same order, so
+    /// that what tells them apart is not chance.
+    fn playout<'w>(
         &mut self,
-        program: &Program,
         machine: &mut Machine,
-        first: &[Option<Vec<Value>>],
+        (all, mut world): (&'w [World], &'w World),
+        luck: u64,
         dice: &mut Stream,
     ) -> Faulted<()> {
-        type Best<'m> = Option<(f64, usize, Move<'m>)>;
-        fn better<'m>(best: Best<'m>, other: (f64, usize, Move<'m>)) -> Best<'m> {
-            best.filter(|&(record, ..)| record >= other.0).or(Some(other))
+        self.candidates.clear();
+        self.chooser.moves.truncate(0);
+        for (node, words) in world.moves.iter().enumerate().filter_map(|(node, words)| Some((node, words.as_deref()?)))
+        {
+            self.candidates.push(node);
+            self.chooser.moves.push(Move(words));
         }
-        let legal = first.iter().enumerate().filter_map(|(node, words)| Some((node, Move(words.as_deref()?))));
-        let best = legal.fold(None, |best, (node, played)| better(best, (self.promise(node, dice), node, played)));
-        let Some((_, mut node, played)) = best else { return Ok(()) };
+        machine.state.restore(&world.position);
+        let number = self.select(machine, dice)?;
+        let (mut node, program, judges) = (self.candidates[number], self.program, self.judges);
+        let tries = self.tries[node];
+        self.tries[node] += 1;
+        world = Some(&all[tries % all.len()]).filter(|paired| paired.moves[node].is_some()).unwrap_or(world);
+        let (played, mut chance) =
+            (Move(world.moves[node].as_deref().unwrap_or_default()), Stream::aside(luck, tries as u64));
+        machine.state.restore(&world.position);
+        machine.state.seed = chance.word();
         self.path.clear();
         self.path.push((node, played.player()));
         program.play(machine, played)?;
-        let mut moves = std::mem::take(&mut self.moves);
-        while self.nodes[node].visits > 0.0 && (self.nodes.len() < MOST_NODES || !self.nodes[node].children.is_empty())
+        let is_a_crowd = machine.rules.zones.players() > 2;
+        let grows = if judges.is_some() && is_a_crowd { VISITS_IN_A_CROWD } else { 0.0 };
+        while machine.move_count() > 0
+            && self.nodes[node].visits > grows
+            && (self.nodes.len() < MOST_NODES || !self.nodes[node].children.is_empty())
         {
-            moves.truncate(0);
-            machine.list_moves(&mut moves);
-            let best = moves.iter().fold(None, |best, played| {
-                let child = self.child(node, key(program, &machine.state, played));
-                better(best, (self.promise(child, dice), child, played))
-            });
-            let Some((_, child, played)) = best else { break };
-            self.path.push((child, played.player()));
+            self.candidates.clear();
+            self.chooser.moves.truncate(0);
+            machine.list_moves(&mut self.chooser.moves);
+            for number in 0..self.chooser.moves.len() {
+                let child = self.child(node, key(program, &machine.state, self.chooser.moves.get(number)));
+                self.candidates.push(child);
+            }
+            let number = self.select(machine, dice)?;
+            let played = self.chooser.moves.get(number);
+            node = self.candidates[number];
+            self.path.push((node, played.player()));
             program.play(machine, played)?;
-            node = child;
         }
-        self.moves = moves;
-        let mut chance = Stream::aside(dice.word(), 0);
-        play_out(program, machine, LONGEST_PLAYOUT, |machine| chance.below(machine.move_count()))?;
+        let rules = &machine.rules;
+        let team = self.path[0].1.map_or(&[][..], |seat| rules.pool.items(rules.teams[seat]));
+        self.seats.clear();
+        for seat in 0..rules.zones.players().max(1) {
+            let is_careful = team.contains(&Value::zone(seat)) || !is_a_crowd || chance.below(CAREFUL_RIVALS) == 0;
+            self.seats.push((judges.filter(|_| is_careful), Stream::aside(chance.word(), 0)));
+        }
+        play_out(program, machine, LONGEST_PLAYOUT, |machine| {
+            let (judges, dice) = &mut self.seats[machine.decider().unwrap_or(0)];
+            self.chooser.choose(program, *judges, machine, dice)
+        })?;
+        finishes(&machine.rules, &machine.state, &mut self.finishes);
+        self.aim.observe(&self.finishes);
         for &(node, seat) in &self.path {
             self.nodes[node].visits += 1.0;
-            self.nodes[node].reward += match machine.state.ending() {
-                Some(Ending::Drawn) | None => 0.5,
-                Some(_) => {
-                    f64::from(u8::from(machine.state.winners().iter().any(|&winner| Some(winner as usize) == seat)))
-                }
-            };
+            self.nodes[node].reward += self.aim.worth(self.finishes[seat.unwrap_or(0)]);
         }
         Ok(())
     }
@@ -173,11 +255,12 @@ pub fn play_out(
     program: &Program,
     machine: &mut Machine,
     most: u64,
-    mut choose: impl FnMut(&Machine) -> usize,
+    mut choose: impl FnMut(&mut Machine) -> Faulted<usize>,
 ) -> Faulted<u64> {
     let mut played = 0;
     while machine.move_count() > 0 && played < most {
-        program.play_listed(machine, choose(machine))?;
+        let chosen = choose(machine)?;
+        program.play_listed(machine, chosen)?;
         played += 1;
     }
     Ok(played)

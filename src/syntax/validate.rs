@@ -83,7 +83,7 @@ impl Validation<'_> {
     fn part(&mut self, key: &str, value: Node<'_>) -> bool {
         let entries = || value.items().chain(value.members().map(|(_, entry)| entry));
         match key {
-            "plans" | "definitions" | "invariants" | "advice" | "charges" | "variables" => {
+            "plans" | "definitions" | "invariants" | "advice" | "charges" | "variables" | "strategies" | "measures" => {
                 self.repeated_keys(value);
                 entries().filter(|&entry| !self.walk(entry, 0)).count() == 0
             }

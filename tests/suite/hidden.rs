@@ -205,7 +205,12 @@ fn guessed(before: &str, answer: &str) -> f64 {
         "{TABLE}  var it  var secret seen by nobody  card a {{ shuffle stock; {before}
          option guess(k in 1..6) {{ if k == {answer} {{ win ann }} else {{ win bob }} }} }}  house a"
     );
-    let simulation = coupes::Simulation { games: 120, bots: vec!["ann".into()], playouts: 60, ..Default::default() };
+    let simulation = coupes::Simulation {
+        games: 120,
+        bots: vec![("ann".into(), "mcts".into())],
+        playouts: 60,
+        ..Default::default()
+    };
     Table::from_text(&rules).unwrap().simulate(&simulation, &coupes::Pulse::new()).unwrap().seats[0].wins.mean()
 }
 
@@ -253,7 +258,8 @@ fn a_bot_uses_all_that_it_has_seen_or_been_told() {
 
 /// The share of games that ann's bot wins in a whole table.
 fn wins(rules: &str, games: u64) -> f64 {
-    let simulation = coupes::Simulation { games, bots: vec!["ann".into()], playouts: 60, ..Default::default() };
+    let simulation =
+        coupes::Simulation { games, bots: vec![("ann".into(), "mcts".into())], playouts: 60, ..Default::default() };
     let rules = format!("players ann, bob  {rules}");
     Table::from_text(&rules).unwrap().simulate(&simulation, &coupes::Pulse::new()).unwrap().seats[0].wins.mean()
 }

@@ -4,6 +4,7 @@ mod agreement;
 mod authoring;
 #[cfg(feature = "cli")]
 mod authors_tests;
+mod balance;
 #[cfg(feature = "cli")]
 mod command;
 mod decks;

@@ -102,7 +102,8 @@ fn search_refuses_a_question_with_no_finite_domain() {
 
 #[test]
 fn a_bot_beats_chance() {
-    let simulation = Simulation { games: 10, bots: vec!["p2".into()], playouts: 60, ..Simulation::default() };
+    let simulation =
+        Simulation { games: 10, bots: vec![("p2".into(), "mcts".into())], playouts: 60, ..Simulation::default() };
     let statistics = Table::open("onitama").unwrap().simulate(&simulation, &Pulse::new()).unwrap();
     assert!(statistics.seats[1].wins.count >= 9);
 }

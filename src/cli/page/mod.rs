@@ -7,10 +7,13 @@ mod sequence;
 
 use std::{io, path::Path};
 
-use coupes::{Run, Statistics, Table, printable};
+use coupes::{Run, Table, printable};
 use serde::Serialize;
 
-use super::output::{Failure, note};
+use super::{
+    output::{Failure, note},
+    simulate::Series,
+};
 
 /// The parts of one kind of page that are the same for every table.
 struct Kind {
@@ -37,8 +40,8 @@ pub fn write_run(path: &Path, source: &Path, table: Table, run: &Run) -> Result<
 }
 
 /// Writes the page that charts many games of the table that was read from `source`.
-pub fn write_charts(path: &Path, source: &Path, table: &Table, statistics: &Statistics) -> Result<(), Failure> {
-    write(path, &CHARTS, &title(table, source), &charts::charts(statistics, !table.scores().is_empty()))
+pub fn write_charts(path: &Path, source: &Path, table: &Table, series: &Series) -> Result<(), Failure> {
+    write(path, &CHARTS, &title(table, source), &charts::charts(series))
 }
 
 fn title(table: &Table, source: &Path) -> String {

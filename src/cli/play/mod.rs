@@ -78,7 +78,8 @@ impl Arguments {
     }
 
     fn game(&self) -> Result<Game, Error> {
-        let (mut table, outputs) = self.input.table_and_outputs(&self.force)?;
+        let (table, outputs) = self.input.table_and_outputs(&self.force)?;
+        let mut table = table.with_bundled_strategy();
         self.out.iter().try_for_each(|path| outputs.clone().claim(path, Content::Save))?;
         diagnose(&table.warnings());
         let first = table.players().next().map(str::to_owned);

@@ -3,7 +3,7 @@
 use super::Rule;
 use crate::model::{Code, Problem, Span, quoted};
 
-const DECLARATIONS: [&str; 21] = [
+const DECLARATIONS: [&str; 23] = [
     "team",
     "card",
     "house",
@@ -22,6 +22,8 @@ const DECLARATIONS: [&str; 21] = [
     "invariant",
     "advice",
     "charge",
+    "strategy",
+    "measure",
     "title",
     "description",
     "layout",
@@ -60,6 +62,7 @@ const PLANS: [&str; 27] = [
 pub fn wanted(rule: Rule) -> Option<&'static str> {
     Some(match rule {
         Rule::wanted_advice => "advice or `}`",
+        Rule::wanted_ruling => "`prefer`, `avoid`, `weigh` or `}`",
         Rule::wanted_as => "`as`",
         Rule::wanted_at_random => "`at random`",
         Rule::wanted_code_point => "`code point`",
@@ -159,6 +162,7 @@ pub fn complain(rule: Rule, text: &str, position: usize, locate: impl Fn(usize, 
             problem.help("the items of a list are separated by commas")
         }
         Rule::wanted_declaration => problem.suggest(found, DECLARATIONS),
+        Rule::wanted_ruling => problem.suggest(found, ["prefer", "avoid", "weigh"]),
         Rule::wanted_advice => {
             problem.suggest(found, ["safe", "skip", "rush", "doubt", "alike", "fluid", "cost", "detour", "hopeless"])
         }

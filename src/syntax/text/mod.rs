@@ -16,6 +16,7 @@ pub use read_table::read_table;
 pub use reader::{Origin, read_fragment};
 pub use write_plan::{plan_as_text, value_as_text};
 pub use write_table::write_table;
+pub use writer::name as write_name;
 
 use crate::model::{Span, Tree};
 

@@ -88,7 +88,10 @@ impl<'a> Reader<'a> {
                 }
                 table.member("variables", name, self.maybe(value, Self::value)?.unwrap_or(Item::null(span)));
             }
-            Rule::value_definition | Rule::plan_definition => {
+            Rule::strategy => {
+                table.member("strategies", self.label(parts.needed())?, self.list(span, parts, Self::ruling)?)
+            }
+            Rule::value_definition | Rule::plan_definition | Rule::measure => {
                 let name = self.label(parts.needed())?;
                 let parameters = parts
                     .optional(Rule::name_list)
@@ -97,7 +100,7 @@ impl<'a> Reader<'a> {
                 let value = self.maybe(parts.optional(Rule::expression), Self::value)?;
                 let plan = self.maybe(parts.next(), Self::body)?;
                 table.member(
-                    "definitions",
+                    if rule == Rule::measure { "measures" } else { "definitions" },
                     name,
                     self.object(span, &[("parameters", parameters), ("value", value), ("plan", plan)]),
                 );
@@ -253,6 +256,18 @@ impl<'a> Reader<'a> {
             });
         }
         Ok(self.tree.object(span, &members))
+    }
+
+    fn ruling(&mut self, pair: Pair<'a>) -> Read {
+        let (span, mut parts) = (self.span(&pair), Parts::of(pair));
+        let kind =
+            self.maybe(parts.optional(Rule::ranking_key), Self::label)?.unwrap_or_else(|| self.word("weigh", span));
+        let members = [
+            ("option", Some(self.label(parts.needed())?)),
+            ("value", self.maybe(parts.optional(Rule::expression), Self::value)?),
+            ("condition", self.maybe(parts.clause(Rule::when), Self::condition)?),
+        ];
+        Ok(self.tagged(span, Some(kind), &members))
     }
 
     fn advice(&mut self, rule: Rule, span: Span, mut parts: Parts<'a>) -> Read {

@@ -111,7 +111,8 @@ fn entries(table: Node<'_>) -> Vec<Entry<'_>> {
             entries.push(Entry { section, key: table.tree.node(key.item), value, span, whole, index, seen_by });
         };
         match section {
-            "cards" | "players" | "piles" | "zones" | "variables" | "definitions" | "settings" | "teams" => {
+            "cards" | "players" | "piles" | "zones" | "variables" | "definitions" | "settings" | "teams"
+            | "strategies" | "measures" => {
                 value.members().for_each(|(key, value)| add(key, value, false));
             }
             "order" if value.members().all(|(_, values)| values.items().len() > 0 || values.is(Shape::Text)) => {
@@ -160,7 +161,12 @@ impl<'a> Writer<'a> {
                 head + opening + seen_by.map(|viewers| self.text(" seen by ") + self.label(viewers))
             }
             "order" if value.is(Shape::Text) => self.text("order ") + self.label(key) + " by code point",
-            "definitions" => self.definition(key, value),
+            "definitions" => self.definition("let ", key, value),
+            "measures" => self.definition("measure ", key, value),
+            "strategies" => {
+                let lines: Vec<Node<'a>> = value.items().collect();
+                self.text("strategy ") + self.label(key) + " " + self.block(&lines, value.span(), Self::ruling).group()
+            }
             "order" => self.text("order ") + self.label(key) + ": " + self.series(value),
             "settings" => {
                 self.text("setting ")
@@ -257,11 +263,11 @@ impl<'a> Writer<'a> {
         self.flag(zone, "sorted", " sorted") + self.clause(zone, "seenBy", " seen by ", Self::label)
     }
 
-    fn definition(self, name: Node<'a>, definition: Node<'a>) -> Doc<'a> {
+    fn definition(self, word: &'a str, name: Node<'a>, definition: Node<'a>) -> Doc<'a> {
         let parameters =
             self.clause(definition, "parameters", "", |writer, names| writer.list("(", names, ")", Self::label));
         match definition.get("value") {
-            Some(value) => self.text("let ") + self.label(name) + parameters + " =" + self.continued(self.value(value)),
+            Some(value) => self.text(word) + self.label(name) + parameters + " =" + self.continued(self.value(value)),
             None if matches!(name.characters(), "for" | "when") => {
                 self.text("plan ") + self.value(name) + parameters + " " + self.body(definition.at("plan"))
             }
@@ -289,6 +295,11 @@ impl<'a> Writer<'a> {
                 }
             });
         self.text("deck ") + source + self.arena.concat(clauses)
+    }
+
+    fn ruling(self, line: Node<'a>) -> Doc<'a> {
+        let head = self.text(line.kind()) + " " + self.label(line.at("option"));
+        head + self.clause(line, "value", " by ", Self::value) + self.when(line, "when ")
     }
 
     fn advice(self, advice: Node<'a>) -> Doc<'a> {
