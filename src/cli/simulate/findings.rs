@@ -44,6 +44,10 @@ fn comparison(best: &Seat, worst: &Seat) -> String {
 
 fn of_seats(statistics: &Statistics, is_rotated: bool) -> Option<String> {
     let (best, worst, is_clear) = extremes(&statistics.seats).filter(|_| is_rotated || statistics.bots.len() == 1)?;
+    // A much stronger bot wins from any seat, which says nothing of the seats.
+    if !is_clear && extremes(&statistics.bots).is_some_and(|(.., is_stronger)| is_stronger) {
+        return None;
+    }
     let play = if is_random(statistics) { " in random play" } else { "" };
     Some(match is_clear {
         true => format!("Seat {} has an advantage{play}: {}.", best.name, comparison(best, worst)),

@@ -60,7 +60,12 @@ impl<'a> Reader<'a> {
             Rule::house => table.single.push([self.word("house", span), self.list(span, parts, Self::placement)?]),
             Rule::player_list => {
                 while let Some(name) = self.maybe(parts.next(), Self::label)? {
-                    let seats = self.maybe(parts.optional(Rule::open_range), Self::open_range)?;
+                    // With its brackets, so that a comment after them is found.
+                    let bracketed = |reader: &mut Self, seats: Pair<'a>| {
+                        let span = reader.span(&seats);
+                        Ok(reader.open_range(Parts::of(seats).needed())?.at(span))
+                    };
+                    let seats = self.maybe(parts.optional(Rule::seats), bracketed)?;
                     table.member("players", name, seats.unwrap_or_else(|| self.tree.list(name.span, &[])));
                 }
             }
