@@ -80,6 +80,14 @@ impl<'t> Resolver<'t, '_> {
     pub fn strategies(&mut self, additions: &[Addition]) -> OrderedMap<String, Strategy> {
         let mut strategies = OrderedMap::default();
         for (name, lines) in self.table.at("strategies").members() {
+            if ["random", "mcts"].contains(&name.characters()) {
+                let problem = Problem::new(
+                    Code::Duplicate,
+                    name.span(),
+                    format!("the bot {} is built in", quoted(name.characters())),
+                );
+                self.problems.add(problem.help("choose another name"));
+            }
             self.needs_format_2 = true;
             strategies.insert(name.characters().to_owned(), self.strategy(lines, false));
         }

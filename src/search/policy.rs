@@ -50,8 +50,10 @@ impl Chances {
             });
         }
         let first = self.judged.iter().map(|&(precedence, _)| precedence).min();
+        let kept = self.judged.iter().filter(|&&(precedence, _)| Some(precedence) == first);
+        let greatest = kept.map(|&(_, weight)| weight).fold(f64::NEG_INFINITY, f64::max);
         let weights = self.judged.iter().map(|&(precedence, weight)| match Some(precedence) == first {
-            true => weight.clamp(-1e30, 1e30) as f32,
+            true => (weight - greatest) as f32,
             false => f32::NEG_INFINITY,
         });
         self.all.clear();

@@ -39,6 +39,7 @@ fn weights_add_up_to_the_logarithm_of_a_chance() {
     // Each card is twice as likely as the one before.
     let doubling = [(1.0, 0.05), (2.0, 0.15), (3.0, 0.25), (4.0, 0.55)];
     assert_eq!(shares("avoid pass; weigh buy by 0.6931 * card.n"), doubling);
+    assert_eq!(shares("weigh buy by 100000000; weigh buy by 0.6931 * card.n"), doubling);
     assert_eq!(shares("avoid pass; weigh buy by card.n; weigh buy by -0.3069 * card.n"), doubling);
     assert_eq!(shares("avoid pass; weigh buy by card.n / 1.4427 + (sum other in shop of other.n)"), doubling);
     assert_eq!(shares("avoid pass; weigh buy by top([]).n; weigh buy by 99 when card.n == 2"), [(2.0, 1.0)]);
@@ -198,7 +199,7 @@ fn the_command_sweeps_a_setting_and_writes_rows_that_stay_text() {
         ["simulate", "t.coupes", "--games", "50", "--bot", "all=perfect", "--vary", "most=3..4", "--rows", "rows.csv"];
     for _ in 0..2 {
         let printed = folder.run(&sweep).out;
-        assert!(printed.starts_with("Taking most from 3 to 4 changes ann's wins from 100.0% to 0.0%"), "{printed}");
+        assert!(printed.starts_with("most changes ann's wins: from 0.0% at 4 to 100.0% at 3."), "{printed}");
     }
     let rows = folder.read("rows.csv");
     assert!(
@@ -206,4 +207,21 @@ fn the_command_sweeps_a_setting_and_writes_rows_that_stay_text() {
         "{rows}"
     );
     assert_eq!(rows.lines().count(), 101);
+}
+
+#[test]
+fn a_table_with_no_players_has_figures_for_its_cards() {
+    let rules = "deck { n: 1..2 } into shop  piles shop  house a  card a { option take(c in shop) { if c.n == 2 { win } else { lose } } }";
+    let cards = played(&Table::from_text(rules).unwrap(), 200, &[]).cards;
+    assert_eq!(
+        Vec::from_iter(cards.iter().map(|choice| (&*choice.card, choice.with.mean()))),
+        [("2", 1.0), ("1", 0.0)]
+    );
+}
+
+#[test]
+fn training_asks_nothing_that_a_rare_position_or_a_parameter_would_spoil() {
+    let rules = "players ann  var n = 0  let ratio = 10 / (12 - n)  house a
+        card a { option go(me in 0..1) { n = n + me; if n < 12 { score ratio } }; if points(ann) < 20 and n < 12 and n > 0 { again } }";
+    assert!(Table::from_text(rules).unwrap().train(Training::Games(2_000), &Pulse::new()).unwrap().games >= 2_000);
 }

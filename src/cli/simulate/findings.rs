@@ -1,6 +1,6 @@
 //! What a report leads with: each difference, and whether chance could explain it.
 
-use coupes::{CardChoice, Ending, Results, Seat, Share, Statistics, printable};
+use coupes::{CardChoice, Distribution, Ending, Results, Seat, Share, Statistics, printable};
 
 use super::series::{Batch, Series, is_random, options};
 
@@ -35,7 +35,7 @@ fn extremes(entrants: &[Seat]) -> Option<(&Seat, &Seat, bool)> {
     let (high, low, games) = (best.wins.mean(), worst.wins.mean(), best.wins.of.min(worst.wins.of) as f64);
     let error = ((high + low - (high - low).powi(2)).max(1.0 / games) / games).sqrt();
     let gap = GAPS[entrants.len().checked_sub(2)?.min(GAPS.len() - 1)];
-    (best.wins.count > 0).then_some((best, worst, high - low > gap * error))
+    (best.wins != worst.wins).then_some((best, worst, high - low > gap * error))
 }
 
 fn comparison(best: &Seat, worst: &Seat) -> String {
@@ -82,6 +82,12 @@ fn of_results(statistics: &Statistics) -> Option<String> {
 
 fn of_cards(statistics: &Statistics) -> Vec<String> {
     let Some(&cards @ [best, .., worst]) = options(statistics).first() else { return Vec::new() };
+    let merit = |choice: &CardChoice| {
+        if is_random(statistics) { choice.effect.map(|(effect, _)| effect) } else { Some(choice.favour) }
+    };
+    if merit(best) == merit(worst) || best.chosen.count == 0 {
+        return Vec::new();
+    }
     let figures = |choice: &CardChoice| match choice.effect.filter(|_| is_random(statistics)) {
         Some((effect, margin)) => {
             let doubt = if effect.abs() > margin { "" } else { ", within chance" };
@@ -103,33 +109,57 @@ fn of_cards(statistics: &Statistics) -> Vec<String> {
     found
 }
 
-/// What differs between the first value and the last.
+/// Each figure that differs beyond chance between the values where it is least and greatest.
 fn of_values(series: &Series) -> Vec<String> {
-    let (Some(name), [first, .., last]) = (&series.varied, &series.batches[..]) else { return Vec::new() };
-    let (before, after, mut changes) = (&first.statistics, &last.statistics, Vec::new());
-    let mut compare = |what: String, one: Share, other: Share| {
-        if one.interval().1 < other.interval().0 || other.interval().1 < one.interval().0 {
-            changes.push(format!("{what} from {} to {}", percent(one.mean()), percent(other.mean())));
+    let (Some(name), [_, _, ..]) = (&series.varied, &series.batches[..]) else { return Vec::new() };
+    let mut figures: Vec<(String, Vec<(&Batch, Figure)>)> = Vec::new();
+    for batch in &series.batches {
+        for (what, figure) in figures_of(series, batch) {
+            match figures.iter_mut().find(|(known, _)| *known == what) {
+                Some((_, all)) => all.push((batch, figure)),
+                None => figures.push((what, vec![(batch, figure)])),
+            }
         }
+    }
+    let change = |(what, all): &(String, Vec<(&Batch, Figure)>)| {
+        let by_mean = |one: &&(&Batch, Figure), other: &&(&Batch, Figure)| one.1.mean.total_cmp(&other.1.mean);
+        let ends = [all.iter().min_by(by_mean)?, all.iter().max_by(by_mean)?];
+        let [low, high] =
+            ends.map(|(batch, figure)| format!("{} at {}", figure.text, batch.value.as_deref().unwrap_or_default()));
+        (ends[0].1.interval.1 < ends[1].1.interval.0).then(|| format!("{name} changes {what}: from {low} to {high}."))
     };
-    if let Some((one, other)) = series.varied_card(first).zip(series.varied_card(last)) {
-        compare(format!("the choice of {} {}", one.option, one.card), one.chosen, other.chosen);
-    }
-    let bots = before.bots.iter().zip(&after.bots).filter(|_| series.is_rotated && before.bots.len() > 1);
-    for (one, other) in before.seats.iter().zip(&after.seats).chain(bots) {
-        compare(format!("{}'s wins", one.name), one.wins, other.wins);
-    }
-    let measures = before.measures.iter().zip(&after.measures).filter(|(one, other)| one.name == other.name);
-    let measures = measures.map(|(one, other)| (one.name.as_str(), &one.values, &other.values));
-    for (what, one, other) in [("moves", &before.moves, &after.moves)].into_iter().chain(measures) {
-        if (one.mean() - other.mean()).abs() > one.margin().hypot(other.margin()) {
-            changes.push(format!("{what} from {:.1} to {:.1}", one.mean(), other.mean()));
-        }
-    }
-    let [low, high] = [first, last].map(|batch| batch.value.as_deref().unwrap_or_default());
-    let lead = format!("Taking {name} from {low} to {high} changes");
-    match changes.is_empty() {
-        true => vec![format!("{lead} nothing beyond chance.")],
-        false => vec![format!("{lead} {}. The rest is within chance.", changes.join(", "))],
-    }
+    let changes: Vec<String> = figures.iter().filter_map(change).collect();
+    let rest = if changes.is_empty() {
+        format!("{name} changes nothing beyond chance.")
+    } else {
+        "The rest is within chance.".into()
+    };
+    changes.into_iter().chain([rest]).collect()
+}
+
+struct Figure {
+    mean: f64,
+    interval: (f64, f64),
+    text: String,
+}
+
+fn figures_of(series: &Series, batch: &Batch) -> Vec<(String, Figure)> {
+    let share = |share: Share| Figure { mean: share.mean(), interval: share.interval(), text: percent(share.mean()) };
+    let mean = |values: &Distribution| {
+        let (mean, margin) = (values.mean(), values.margin());
+        let three_figures: f64 = format!("{mean:.2e}").parse().unwrap_or(mean);
+        Figure { mean, interval: (mean - margin, mean + margin), text: three_figures.to_string() }
+    };
+    let statistics = &batch.statistics;
+    let card = series
+        .varied_card(batch)
+        .map(|choice| (format!("the choice of {} {}", choice.option, choice.card), share(choice.chosen)));
+    let bots = statistics.bots.iter().filter(|_| series.is_rotated && statistics.bots.len() > 1);
+    let wins = statistics.seats.iter().chain(bots).map(|seat| (format!("{}'s wins", seat.name), share(seat.wins)));
+    let measures = statistics.measures.iter().map(|measure| (measure.name.clone(), mean(&measure.values)));
+    card.into_iter()
+        .chain(wins)
+        .chain([("the moves in a game".to_owned(), mean(&statistics.moves))])
+        .chain(measures)
+        .collect()
 }

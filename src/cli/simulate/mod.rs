@@ -109,7 +109,13 @@ impl Arguments {
         )?;
         let series = Series {
             varied: self.vary.as_ref().map(|(name, _)| name.clone()),
-            settings: self.input.settings().to_vec(),
+            settings: self
+                .input
+                .settings()
+                .iter()
+                .filter(|(name, _)| self.vary.as_ref().is_none_or(|(varied, _)| varied != name))
+                .cloned()
+                .collect(),
             seed: table.seed(),
             is_rotated: self.rotate,
             is_scored: !table.scores().is_empty(),

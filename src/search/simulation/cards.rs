@@ -2,6 +2,7 @@
 
 use super::{Share, statistics::Z};
 use crate::{
+    check::Ending,
     engine::Table,
     model::{OrderedMap, Value},
     run::{Moves, Program},
@@ -135,7 +136,10 @@ impl Choices {
     }
 
     /// Adds the game, which has ended, to the accounts.
-    pub fn settle(&mut self, winners: &[u32], accounts: &mut Accounts) {
+    pub fn settle(&mut self, state: &State, accounts: &mut Accounts) {
+        // A table with no players is won by nobody in particular.
+        let winners =
+            if state.winners().is_empty() && state.ending() == Some(Ending::Won) { &[0] } else { state.winners() };
         for ((seat, subject), offers) in self.by_seat.drain(..) {
             let game = Share { count: winners.contains(&(seat as u32)).into(), of: 1 };
             let (with, without) = if offers.chosen > 0 { (game, Share::default()) } else { (Share::default(), game) };

@@ -246,7 +246,7 @@ impl<'s> Series<'s> {
                 .and_then(|moves| self.note(&mut machine, rotation, moves, &mut tally))
                 .map_err(|fault| self.table.error_on(&machine, *fault).during(format_args!("with seed {seed}")))?;
             if let Some(choices) = &mut choices {
-                choices.settle(machine.state.winners(), &mut tally.cards);
+                choices.settle(&machine.state, &mut tally.cards);
             }
         }
         pulse.add(tally.results.total());

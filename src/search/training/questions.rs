@@ -44,9 +44,17 @@ pub fn questions(table: Node<'_>, rules: &Rules) -> Vec<Question> {
     for form in &rules.forms {
         by_option.entry(Some(&form.name)).or_default().extend(asker.about_a_move(form));
     }
+    let hides_me = rules.forms.iter().flat_map(|form| &form.parameters).any(|(name, _)| name == "me");
+    let has_its_names = |text: &str| !hides_me || !["(me", "[me]", " me"].iter().any(|player| text.contains(player));
     let asked = |(option, texts): (Option<&String>, OrderedSet<String>)| {
         let question = |text| Question { option: option.cloned(), text };
-        Vec::from_iter(texts.into_iter().take(MOST_QUESTIONS).map(question))
+        Vec::from_iter(
+            texts
+                .into_iter()
+                .filter(|text| is_harmless(text) && has_its_names(text))
+                .take(MOST_QUESTIONS)
+                .map(question),
+        )
     };
     by_option.into_iter().flat_map(asked).collect()
 }
@@ -54,6 +62,12 @@ pub fn questions(table: Node<'_>, rules: &Rules) -> Vec<Question> {
 /// Whether a text field with these values sorts cards into kinds, rather than naming or describing them.
 fn is_a_kind(values: &OrderedSet<&str>) -> bool {
     values.len() <= MOST_VALUES && values.iter().all(|value| value.split_whitespace().count() <= 2)
+}
+
+/// Subsets would take longer than the rest of the game, and a divisor may be 0 where the rules do not ask.
+fn is_harmless(text: &str) -> bool {
+    let mut divisors = text.split(" / ").skip(1).chain(text.split(" mod ").skip(1));
+    !text.contains("subsets(") && divisors.all(|divisor| divisor.starts_with(|first: char| first.is_ascii_digit()))
 }
 
 /// Whether a name can stand bare in a value.
@@ -77,9 +91,7 @@ impl<'t> Asker<'t> {
             }
         }
         let values = table.at("definitions").members().filter(|(name, body)| {
-            // Subsets would take longer than the rest of the game.
-            is_plain(name.characters())
-                && body.get("value").is_some_and(|value| !value_as_text(value).contains("subsets("))
+            is_plain(name.characters()) && body.get("value").is_some_and(|value| is_harmless(&value_as_text(value)))
         });
         let taking = |count: usize| {
             let definitions = values.clone().filter(|(_, body)| body.at("parameters").items().len() == count);
