@@ -63,7 +63,7 @@ fn charges_come_off_the_score_and_a_hint_is_paid_for_once() {
     let mut player = Player::new(PATIENCE);
     player.app.game.count_time(Duration::from_secs(500));
     player.keys(" bc").shows("score 10   0:00").keys("ur").shows("score 7 (3 charged)");
-    player.keys("hh").shows("Hint (it sees hidden cards): found 2S wins").shows("✓ found 2♠").shows("(8 charged)");
+    player.keys("hh").shows("Hint: try found 2S").shows("? found 2♠").shows("(8 charged)");
     player.app.game.count_time(Duration::from_secs(65));
     player.keys("\n").shows("You win!").app.game.count_time(Duration::from_secs(65));
     player.settle().shows("score 10 (10 charged)   1:05");
