@@ -25,7 +25,7 @@ const PATIENCE: i64 = 8;
 const EXPLORATION: f64 = 0.7;
 /// A playout that is this long counts as a draw.
 const LONGEST_PLAYOUT: u64 = 300;
-/// How strongly a strategy draws the search to its own moves, and the share of that which all moves get alike.
+/// How strongly a strategy draws the search to its own later moves, and the share of that which all moves get alike.
 const GUIDANCE: f64 = 0.3;
 const DOUBT: f64 = 0.2;
 /// Among three or more players a strategy would take most of the time, and the tree is too wide to be of much use. So
