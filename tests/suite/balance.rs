@@ -125,7 +125,8 @@ fn rotation_tells_a_bot_from_its_seat() {
 
 #[test]
 fn a_cards_effect_is_what_choosing_it_adds_to_the_chance_of_winning() {
-    let statistics = played(&Table::from_text(SHOP).unwrap(), 2_000, &[]);
+    let simulation = Simulation { games: 2_000, card_games: Some(2_000), ..Simulation::default() };
+    let statistics = Table::from_text(SHOP).unwrap().simulate(&simulation, &Pulse::new()).unwrap();
     assert_eq!(statistics.results.count(Some(Ending::Won)) + statistics.results.count(Some(Ending::Finished)), 2_000);
     for (place, choice) in statistics.cards.iter().enumerate() {
         // A winning card is one of two among five moves.

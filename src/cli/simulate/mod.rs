@@ -45,7 +45,7 @@ pub struct Arguments {
     /// The playouts that a search makes for each move
     #[arg(long, value_name = "N", default_value_t = Simulation::default().playouts)]
     playouts: usize,
-    /// Count the choices of cards in the first N games [default: 2000 in random play, and otherwise all]
+    /// Count the choices of cards in the first N games [default: 1000 in random play, and otherwise all]
     #[arg(long, value_name = "N")]
     card_games: Option<u64>,
     #[command(flatten)]

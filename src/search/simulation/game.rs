@@ -44,11 +44,7 @@ impl Game<'_> {
         if self.choices.is_some() || self.players.iter().any(|player| player.judges.is_some()) {
             return play_out(program, machine, most, |machine| self.choose(machine));
         }
-        let Self { tally, dice, .. } = self;
-        play_out(program, machine, most, |machine| {
-            count(&mut tally.choices, machine.move_count(), 1);
-            Ok(dice.below(machine.move_count()))
-        })
+        play_at_random(program, machine, most, &mut self.dice, &mut self.tally.choices)
     }
 
     fn choose(&mut self, machine: &mut Machine) -> Faulted<usize> {
@@ -101,4 +97,19 @@ impl Game<'_> {
         }
         Ok(played)
     }
+}
+
+/// It is apart from [`Game`], so that its loop keeps everything in registers.
+#[inline(never)]
+fn play_at_random(
+    program: &Program,
+    machine: &mut Machine,
+    most: u64,
+    dice: &mut Stream,
+    choices: &mut Vec<u64>,
+) -> Faulted<u64> {
+    play_out(program, machine, most, |machine| {
+        count(choices, machine.move_count(), 1);
+        Ok(dice.below(machine.move_count()))
+    })
 }

@@ -24,7 +24,7 @@ use crate::{
 };
 
 /// Choices of cards are counted in so many games, unless the caller says.
-const CARD_GAMES: u64 = 2_000;
+const CARD_GAMES: u64 = 1_000;
 
 /// Who plays a seat.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -85,7 +85,7 @@ pub struct Simulation {
     /// The playouts that a search makes for each move.
     pub playouts: usize,
     /// In how many of the first games to count the choices of cards, which is slow beside random play. By default it is
-    /// 2,000 if every seat plays at random, and otherwise all.
+    /// 1,000 if every seat plays at random, and otherwise all.
     pub card_games: Option<u64>,
     /// Whether to keep a [`Row`] for each game.
     pub keeps_rows: bool,
