@@ -1,8 +1,7 @@
 //! Finds the plans that act on the strength of something hidden, so that an onlooker does not learn it from them.
 //!
 //! A player who watches `move least card in hand by card.rank to box` must not be able to follow a card that they knew
-//! in that hand. A routine is judged once, by the worst
-//! of its callers.
+//! in that hand. A routine is judged once, by the worst of its callers.
 
 use std::ptr;
 
@@ -149,7 +148,7 @@ impl Survey<'_, '_> {
             Action::Create { card, .. } => {
                 self.note(plan, [card], way);
                 if self.found.covers.contains_key(&ptr::from_ref(plan)) {
-                    let named = card.operand_of(Function::FirstCopy).unwrap_or(card).constant();
+                    let named = card.any_copy().constant();
                     let listed = self.found.creations.take().zip(named);
                     self.found.creations = listed.map(|(others, named)| [others, vec![named]].concat());
                 }

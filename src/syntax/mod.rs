@@ -21,7 +21,7 @@ pub(crate) use json_writer::{Json, write_string};
 pub use lone_card::check_lone_card;
 pub(crate) use outline::{arrivals, is_open_range, mentions, nested_cards, path_keys, placed_cards};
 pub use schema::Schema;
-pub(crate) use text::{FUNCTIONS, is_word, plan_as_text, value_as_text, write_name};
+pub(crate) use text::{FUNCTIONS, is_word, plan_as_text, quote, value_as_text, write_name};
 
 use crate::model::{Item, Problems, Span, Tree};
 

@@ -1,10 +1,10 @@
 //! What a strategy can make of one answer: the number itself, or whether it is some value.
 
-use super::{questions::quote, sampling::Column};
+use super::sampling::Column;
 use crate::{
     engine::Table,
     model::{Tag, Value},
-    syntax::write_name,
+    syntax::{quote, write_name},
 };
 
 /// A number with no more values than this is tested for each.

@@ -5,7 +5,7 @@
 use crate::{
     check::{Index, Kinds, OptionForm, Rules, Seen},
     model::{Node, OrderedMap, OrderedSet, Shape, Value},
-    syntax::{is_word, value_as_text, write_name},
+    syntax::{is_word, quote, value_as_text, write_name},
 };
 
 /// The most values of a field that sorts cards into kinds, and piles of a family that are counted one by one.
@@ -301,10 +301,6 @@ fn changes(plan: Node<'_>, asked: &mut Vec<String>) {
     }
     let inner = ["then", "else"].into_iter().filter_map(|key| plan.get(key)).chain(plan.at("plans").items());
     inner.filter(|inner| inner.expanded().kind() != "option").for_each(|inner| changes(inner, asked));
-}
-
-pub fn quote(text: &str) -> String {
-    serde_json::Value::from(text).to_string()
 }
 
 /// A number or a text of the rules, as it is written.

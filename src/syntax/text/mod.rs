@@ -16,7 +16,7 @@ pub use read_table::read_table;
 pub use reader::{Origin, read_fragment};
 pub use write_plan::{plan_as_text, value_as_text};
 pub use write_table::write_table;
-pub use writer::name as write_name;
+pub use writer::{name as write_name, quote};
 
 use crate::model::{Span, Tree};
 
